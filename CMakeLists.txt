@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(Weir VERSION 0.1.0 LANGUAGES C CXX)
+
+# A project that fetches Weir wants the guard, without LLVM or the tests.
+option(WEIR_ANALYZER "Build the checker (needs Clang and LLVM 22)" ${PROJECT_IS_TOP_LEVEL})
+option(WEIR_GUARD "Build runtime-guard" ON)
+option(WEIR_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WEIR_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+endif()
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${WEIR_WERROR}>:-Werror>)
+
+include(GNUInstallDirs)
+include(cmake/embed.cmake)
+
+add_subdirectory(rules)
+if(WEIR_ANALYZER)
+  add_subdirectory(analyzer)
+endif()
+if(WEIR_GUARD)
+  add_subdirectory(runtime-guard)
+endif()
+if(WEIR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

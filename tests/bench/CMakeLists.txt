@@ -1,0 +1,6 @@
+if(WEIR_ANALYZER)
+  add_subdirectory(analyzer)
+endif()
+if(WEIR_GUARD)
+  add_subdirectory(runtime-guard)
+endif()

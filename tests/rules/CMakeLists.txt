@@ -1,0 +1,1 @@
+weir_test(rules_test SOURCES programs_test.cpp LIBRARIES weir_rules)
