@@ -1,0 +1,20 @@
+# Only the headers and the two shared libraries are needed, so Clang's CMake package, which insists on every static
+# library and tool, is not used.
+find_program(WEIR_LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
+execute_process(COMMAND ${WEIR_LLVM_CONFIG} --version --includedir --libdir --bindir
+  OUTPUT_VARIABLE llvm COMMAND_ERROR_IS_FATAL ANY)
+string(REPLACE "\n" ";" llvm "${llvm}")
+list(POP_FRONT llvm llvm_version llvm_include llvm_lib llvm_bin)
+if(NOT llvm_version MATCHES "^22\\.")
+  message(FATAL_ERROR "The checker needs LLVM 22, not ${llvm_version}. Set WEIR_LLVM_CONFIG to its llvm-config.")
+endif()
+find_library(WEIR_LLVM_LIBRARY NAMES LLVM-22 LLVM HINTS ${llvm_lib} REQUIRED)
+find_library(WEIR_CLANG_LIBRARY NAMES clang-cpp HINTS ${llvm_lib} REQUIRED)
+
+add_library(weir_llvm INTERFACE)
+target_include_directories(weir_llvm SYSTEM INTERFACE ${llvm_include})
+target_include_directories(weir_llvm INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(weir_llvm INTERFACE ${WEIR_LLVM_LIBRARY})
+target_compile_definitions(weir_llvm INTERFACE WEIR_CLANG="${llvm_bin}/clang" WEIR_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(ir)
