@@ -18,3 +18,4 @@ target_link_libraries(weir_llvm INTERFACE ${WEIR_LLVM_LIBRARY})
 target_compile_definitions(weir_llvm INTERFACE WEIR_CLANG="${llvm_bin}/clang" WEIR_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(ir)
+add_subdirectory(project)

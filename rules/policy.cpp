@@ -179,8 +179,9 @@ FieldModel read_field(const YamlValue& row) {
 }
 
 Library read_library(const YamlValue& row) {
-  row.expect_keys({"folders", "files", "marker"});
-  return {row.texts_of("folders"), row.texts_of("files"), row.find("marker") ? row.at("marker").text() : ""};
+  row.expect_keys({"folders", "files", "marker", "with"});
+  return {row.texts_of("folders"), row.texts_of("files"), row.find("marker") ? row.at("marker").text() : "",
+          row.texts_of("with")};
 }
 
 std::string read_date(const YamlValue& value) {

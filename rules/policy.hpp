@@ -90,6 +90,8 @@ struct FieldModel {
 struct Library {
   std::vector<std::string> folders, files;
   std::string marker;
+  /// Globs, from the folder of such a file, of the library's other files.
+  std::vector<std::string> with;
 };
 
 struct Waiver {
