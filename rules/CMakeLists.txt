@@ -1,4 +1,12 @@
-find_package(yaml-cpp REQUIRED)
+# A project that fetches Weir needs yaml-cpp only for the components that read rules.
+if(PROJECT_IS_TOP_LEVEL OR WEIR_ANALYZER)
+  find_package(yaml-cpp REQUIRED)
+else()
+  find_package(yaml-cpp QUIET)
+  if(NOT yaml-cpp_FOUND)
+    return()
+  endif()
+endif()
 
 add_library(weir_rules STATIC programs.cpp rule.cpp yaml_reader.cpp)
 target_include_directories(weir_rules PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

@@ -1,0 +1,15 @@
+include(${PROJECT_SOURCE_DIR}/cmake/component.cmake)
+
+if(TARGET weir_rules)
+  weir_publish(rules DESCRIPTION "Weir's built-in rules" PKG_CONFIG yaml-cpp)
+endif()
+
+add_subdirectory(mappers)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(CMakePackageConfigHelpers)
+  write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/WeirConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+  install(FILES ${PROJECT_SOURCE_DIR}/cmake/WeirConfig.cmake ${PROJECT_BINARY_DIR}/package/WeirConfigVersion.cmake
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Weir COMPONENT guard)
+  install(DIRECTORY include/weir TYPE INCLUDE COMPONENT guard)
+endif()
