@@ -5,6 +5,7 @@ if(TARGET weir_rules)
 endif()
 
 add_subdirectory(mappers)
+add_subdirectory(scan)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(CMakePackageConfigHelpers)
