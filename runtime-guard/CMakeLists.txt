@@ -6,6 +6,10 @@ endif()
 
 add_subdirectory(mappers)
 add_subdirectory(scan)
+add_subdirectory(sandbox)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(cli)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   include(CMakePackageConfigHelpers)

@@ -1,0 +1,5 @@
+add_executable(sandbox_bench sandbox_bench.cpp)
+target_include_directories(sandbox_bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(sandbox_bench PRIVATE weir_sandbox)
+target_compile_definitions(sandbox_bench PRIVATE WEIR_GUARD_PROGRAM="$<TARGET_FILE:weir-guard>")
+add_dependencies(sandbox_bench weir-guard)

@@ -1,0 +1,74 @@
+#include "runtime-guard/sandbox/supply.hpp"
+
+namespace weir::sandbox {
+
+Report Connection::receive_report(Descriptor& carried) {
+  std::vector<Descriptor> fds;
+  const std::optional<Report> report = receive<Report>(socket.get(), fds);
+  if (!report) throw Failure("the program weir-sandbox was killed, or belongs to another version of Weir");
+  if (report->kind == Report::failed) throw Failure(report->error);
+  if (report->kind == Report::ready) ready = true;
+  if (!fds.empty()) (report->kind == Report::listening ? listener : carried) = std::move(fds[0]);
+  return *report;
+}
+
+void Connection::wait_until_ready() {
+  for (Descriptor none; !ready;) receive_report(none);
+}
+
+void Supply::ensure_helper() {
+  if (helper_ && helper_->is_usable()) return;
+  pool_.clear();
+  helper_.emplace("weir-sandbox", std::vector<std::string>{wire_version});
+  send(helper_->socket(), settings_);
+}
+
+Connection Supply::order(Order::Kind kind, int attachment) {
+  auto [outer, inner] = socket_pair();
+  std::vector<int> fds{inner.get()};
+  if (attachment >= 0) fds.push_back(attachment);
+  // If the helper has just ended, the connection says so.
+  send(helper_->socket(), Order{kind}, fds);
+  return {.socket = std::move(outer)};
+}
+
+Connection Supply::take() {
+  const std::scoped_lock lock(mutex_);
+  ensure_helper();
+  if (pool_.empty()) return order(Order::make_sandbox);
+  Connection oldest = std::move(pool_.front());
+  pool_.pop_front();
+  return oldest;
+}
+
+void Supply::refill() {
+  if (pool_size_ == 0) return;
+  const std::scoped_lock lock(mutex_);
+  ensure_helper();
+  while (pool_.size() < pool_size_) pool_.push_back(order(Order::make_sandbox));
+}
+
+void Supply::wait_until_full() {
+  if (pool_size_ == 0) return take().wait_until_ready();
+  refill();
+  const std::scoped_lock lock(mutex_);
+  try {
+    for (Connection& connection : pool_) connection.wait_until_ready();
+  } catch (const Failure&) {
+    pool_.clear();
+    throw;
+  }
+}
+
+Descriptor Supply::share(Descriptor source) {
+  if (settings_.tier == SandboxTier::weaker_without_namespaces) return source;
+  std::unique_lock lock(mutex_);
+  ensure_helper();
+  Connection answer = order(Order::share, source.get());
+  lock.unlock();
+  Descriptor tree;
+  answer.receive_report(tree);
+  return tree;
+}
+
+}  // namespace weir::sandbox
