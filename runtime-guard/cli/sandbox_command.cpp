@@ -58,11 +58,20 @@ void explain(const SandboxResult& result) {
   } else if (result.outcome == SandboxOutcome::violation) {
     note(outcome + ": the task made a system call of another architecture");
   }
-  if (result.files_discarded) note("the files in /out were discarded");
+  for (const ScanFinding& finding : result.held_back) note("held back " + to_string(finding));
+  if (result.files_discarded) note("the files in /out were discarded. Keep them with --out DIR");
   if (result.lacked.empty()) return;
   std::string lacked = "this tier lacks:";
   for (const std::string& protection : result.lacked) lacked.append(" ").append(protection);
   note(lacked);
+}
+
+Hazard parse_hazard(const std::string& name) {
+  if (const std::optional<Hazard> hazard = hazard_named(name)) return *hazard;
+  std::string choices = "is not one of";
+  for (std::size_t index = 0; index < hazard_count; ++index)
+    choices.append(" ").append(name_of(static_cast<Hazard>(index)));
+  throw UsageError(choices);
 }
 
 /// A closed stream's number would go to the next descriptor that is opened, and the task's output with it.
@@ -87,6 +96,7 @@ int sandbox_command(std::span<char*> arguments) {
   using Text = const std::string&;
   const std::vector<Option> options = {
       {"in", "DIR", "Show this folder, read-only, at /in", [&](Text path) { task.in = path; }},
+      {"out", "DIR", "Receive the files in /out that pass the scan", [&](Text path) { task.out = path; }},
       {"timeout", "SECONDS", "Wall time (60)", [&](Text time) { limits.wall_time = parse_seconds(time); }},
       {"cpu", "SECONDS", "CPU time (twice the wall time)", [&](Text time) { limits.cpu_time = parse_seconds(time); }},
       {"memory", "SIZE", "Memory, files included (1G)", [&](Text size) { limits.memory_bytes = parse_size(size); }},
@@ -98,6 +108,8 @@ int sandbox_command(std::span<char*> arguments) {
       {"env", "NAME=VALUE", "Set a variable; none is inherited",
        [&](Text entry) { task.environment.push_back(entry); }},
       {"read-only", "PATH", "Show this too, at the same path", [&](Text path) { policy.read_only.emplace_back(path); }},
+      {"allow-hazard", "HAZARD", "Let such output through, say executable",
+       [&](Text name) { policy.scan.allow.push_back(parse_hazard(name)); }},
       {"cgroup", "DIR", "A delegated cgroup to limit memory in", [&](Text path) { policy.cgroup = path; }},
       tier_option(policy.tier),
   };

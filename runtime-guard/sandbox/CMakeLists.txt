@@ -11,7 +11,7 @@ target_link_libraries(weir-sandbox PRIVATE weir_sandbox_common)
 weir_helper_program(weir-sandbox)
 weir_quick_start(weir-sandbox)
 
-weir_component(sandbox DESCRIPTION "One-use isolation for code that must run" USES core
+weir_component(sandbox DESCRIPTION "One-use isolation for code that must run" USES scan
   SOURCES helper_process.cpp policy.cpp runner.cpp sandbox.cpp session.cpp supply.cpp
   $<TARGET_OBJECTS:weir_sandbox_common>)
 add_dependencies(weir_sandbox weir-sandbox)

@@ -46,6 +46,10 @@ int status_for(const Report& report) {
   }
 }
 
+void append(std::vector<ScanFinding>& all, const std::vector<ScanFinding>& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
+
 }  // namespace
 
 [[noreturn]] void refuse_task(const char* argument, const std::string& reason) {
@@ -59,7 +63,7 @@ Descriptor open_if_named(const char* argument, const std::filesystem::path& path
   return opened;
 }
 
-Runner::Runner(const SandboxPolicy& policy) : supply_(settings_for(policy), policy.pool) {}
+Runner::Runner(const SandboxPolicy& policy) : supply_(settings_for(policy), policy.pool), scan_options_(policy.scan) {}
 
 SandboxResult Runner::run(Job job, const Exporter& exporter) {
   check(job.request);
@@ -77,8 +81,41 @@ SandboxResult Runner::run(Job job, const Exporter& exporter) {
       .memory_enforcer = report.memory_enforcer,
       .landlock_abi = report.landlock_abi,
       .lacked = lacked_by(supply_.settings().tier, report.landlock_abi)};
+  if (!result.out.empty()) append(result.held_back, filter_text(result.out, "stdout", scan_options_));
+  if (!result.err.empty()) append(result.held_back, filter_text(result.err, "stderr", scan_options_));
   if (remains.files && exporter) exporter(remains.files.get(), result);
   return result;
+}
+
+void Runner::export_to(int files, const std::filesystem::path& folder, const ScanOptions& options,
+                       SandboxResult& result) {
+  // Holes and hard links take no room in the sandbox, and would outside.
+  ScanOptions bounded = options;
+  bounded.max_total_bytes = std::min(options.max_total_bytes, limits().disk_bytes);
+  const ScannerRunner scanner = [this](const ScannerJob& job) { return run_scanner(job); };
+  ScanReport report = export_scanned(files, folder, scanner, bounded).value();
+  result.exported = std::move(report.passed);
+  append(result.held_back, report.findings);
+}
+
+Supply& Runner::scanner_supply(std::uint64_t memory_bytes) {
+  // The scanner gets this Sandbox's tier, and none of its folders, network or limits.
+  Settings settings = supply_.settings();
+  settings.limits = {.cpu_time = std::chrono::hours(1), .memory_bytes = std::bit_ceil(memory_bytes)};
+  settings.proxy = false;
+  settings.read_only.clear();
+  const std::scoped_lock lock(mutex_);
+  return scanners_.try_emplace(settings.limits.memory_bytes, settings, 0).first->second;
+}
+
+Result<std::string> Runner::run_scanner(const ScannerJob& job) {
+  return as_result([&] {
+    return run_job(scanner_supply(job.memory_bytes), {.request = {.arguments = {job.program}, .wall_time = job.timeout},
+                                                      .input = job.input,
+                                                      .program = open_if_named("program", find_helper(job.program), 0),
+                                                      .output_bytes = job.output_bytes})
+        .out;
+  });
 }
 
 }  // namespace weir::sandbox

@@ -18,12 +18,20 @@ class Runner {
 
   Supply& supply() { return supply_; }
   const SandboxLimits& limits() const { return supply_.settings().limits; }
+  const ScanOptions& scan_options() const { return scan_options_; }
 
   /// Without an exporter, /out is discarded. Throws Failure or Refused.
   SandboxResult run(Job job, const Exporter& exporter);
+  void export_to(int files, const std::filesystem::path& folder, const ScanOptions& options, SandboxResult& result);
+  Result<std::string> run_scanner(const ScannerJob& job);
 
  private:
+  Supply& scanner_supply(std::uint64_t memory_bytes);
+
   Supply supply_;
+  const ScanOptions scan_options_;
+  std::mutex mutex_;
+  std::map<std::uint64_t, Supply> scanners_;  ///< By memory limit. Guarded by mutex_.
 };
 
 [[noreturn]] void refuse_task(const char* argument, const std::string& reason);

@@ -10,6 +10,7 @@
 
 #include "weir/result.hpp"
 #include "weir/sandbox_limits.hpp"
+#include "weir/scan.hpp"
 
 #ifdef WEIR_HELPER_DIR
 /// Where the build or the package has put Weir's helper programs. It is defined here, in the user's own code, because
@@ -29,6 +30,8 @@ struct SandboxPolicy {
   SandboxTier tier = SandboxTier::full;
   /// More files and folders of the host to show, read-only and at the same path, such as a toolchain in /opt.
   std::vector<std::filesystem::path> read_only;
+  /// For /out, stdout and stderr.
+  ScanOptions scan;
   /// How many sandboxes to keep made ahead. Each still serves one task.
   std::size_t pool = 0;
   /// A delegated cgroup to make the tasks' cgroups in. By default this process's own, if that is allowed.
@@ -46,6 +49,8 @@ struct SandboxTask {
 
   /// A folder of the host, to show read-only at /in.
   std::filesystem::path in;
+  /// The folder of the host that receives what passes the scan of /out. Without one, /out is discarded.
+  std::filesystem::path out;
   /// A compiled program of the host to run in place of the one that `command` names. Its folder is not shown.
   std::filesystem::path host_program;
   /// A descriptor to copy to stdin after `input`. The task gets a pipe, never the descriptor.
@@ -56,9 +61,14 @@ struct SandboxResult {
   SandboxOutcome outcome = SandboxOutcome::exited;
   /// As a shell gives it: the exit status, 128 plus a signal, 124 for wall time, 137 for another limit, 126 or 127.
   int status = 0;
+  /// What the scan flagged in these is replaced by "[held back: HAZARD]".
   std::string out;
   std::string err;
-  /// The task left files in /out.
+  /// The files written to the task's `out`, relative to it.
+  std::vector<std::string> exported;
+  /// Why each other file, or a piece of stdout or stderr, was held back.
+  std::vector<ScanFinding> held_back;
+  /// The task left files in /out, and had no `out`.
   bool files_discarded = false;
 
   std::chrono::microseconds wall_time{};
@@ -84,6 +94,9 @@ class Sandbox {
   /// Returns when every process of the task is gone. A refusal means that the task did not run, or that its output
   /// could not be scanned; a broken limit is an outcome.
   Result<SandboxResult> run(const SandboxTask& task) const;
+
+  /// Runs the scanner's parsers in sandboxes of this tier, for scan_paths() and export_scanned().
+  ScannerRunner scanner() const;
 
  private:
   std::shared_ptr<sandbox::Runner> runner_;
