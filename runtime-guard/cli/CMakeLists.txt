@@ -3,7 +3,7 @@ target_include_directories(weir_cli_options PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(weir_cli_options PUBLIC weir_sandbox)
 target_compile_definitions(weir_cli_options INTERFACE WEIR_VERSION="${PROJECT_VERSION}")
 
-add_executable(weir-guard main.cpp sandbox_command.cpp)
+add_executable(weir-guard main.cpp sandbox_command.cpp scan_command.cpp)
 target_link_libraries(weir-guard PRIVATE weir_cli_options weir_sandbox)
 weir_quick_start(weir-guard)
 install(TARGETS weir-guard COMPONENT guard)

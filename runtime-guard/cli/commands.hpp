@@ -8,5 +8,6 @@
 namespace weir::cli {
 
 int sandbox_command(std::span<char*> arguments);
+int scan_command(std::span<char*> arguments);
 
 }  // namespace weir::cli

@@ -25,6 +25,7 @@ struct Subcommand {
 
 constexpr Subcommand subcommands[] = {
     {"sandbox", "Run a command in a one-use sandbox", sandbox_command, 125},
+    {"scan", "Find what a later tool would run in these files", scan_command},
 };
 
 void print_usage(std::FILE* stream) {

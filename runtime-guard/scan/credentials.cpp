@@ -54,7 +54,8 @@ bool looks_random(std::string_view value) {
     const bool capitalised = before == 2 && now == 3;
     switches += before != 0 && now != 0 && before != now && !capitalised ? 1 : 0;
   }
-  return switches >= 3 && switches * 5 >= value.size() && std::any_of(value.begin(), value.end(), is_digit);
+  return switches >= 3 && switches * (value.size() < 32 ? 5 : 7) >= value.size() &&
+         std::any_of(value.begin(), value.end(), is_digit);
 }
 
 Match token(const Pattern& pattern, std::string_view text, std::size_t at) {
@@ -93,10 +94,13 @@ Match private_key(const Pattern& /*pattern*/, std::string_view text, std::size_t
   // Programs and manuals name the header. A key has data after it.
   const std::string_view body = slice(text, at + label + 11, lookahead);
   const std::size_t footer = body.find("END ");
+  const bool own_lines = starts_with_any(body, {"-----\n", "-----\r\n"}) &&
+                         !starts_with_any(trimmed(body.substr(5)), {".", "<", "[", "(", "$", "{"});
+  const std::size_t least = own_lines && footer != npos ? 4 : own_lines || footer != npos ? 16 : 40;
   std::size_t run = 0;
   for (const char c : body.substr(0, footer)) {
     run = is_base64(c) && c != '=' ? run + 1 : 0;
-    if (run == (footer == npos ? 40 : 16)) {
+    if (run == least) {
       const std::size_t end = text.find("--END ", at);
       if (end == npos) return {at, text.size()};
       return {at, skip_while(text, end + 2, [](char c) { return is_upper(c) || is_digit(c) || c == ' '; })};
@@ -140,12 +144,16 @@ Match url_password(const Pattern& /*pattern*/, std::string_view text, std::size_
   return {start + colon + 1, start + host};
 }
 
-Match secret_value(std::string_view text, std::size_t start, std::size_t least, std::string_view symbols) {
+Match secret_value(std::string_view text, std::size_t start, std::size_t least, std::string_view symbols,
+                   bool in_environment = false) {
   const auto belongs = [&](char c) { return is_alnum(c) || is_among(c, symbols); };
   const std::size_t end = skip_while(text.substr(0, start + lookahead), start, belongs);
   const std::string_view value = text.substr(start, end - start);
   const bool call = slice(text, end).starts_with('(');
-  if (value.size() < least || call || !looks_random(value) || is_placeholder(value)) return {};
+  const bool mixed = std::any_of(value.begin(), value.end(), is_digit) &&
+                     std::any_of(value.begin(), value.end(), is_lower) && !starts_with_any(value, {"/", ".", "~"});
+  const bool secret = (value.size() >= least && looks_random(value)) || (in_environment && value.size() >= 8 && mixed);
+  if (!secret || call || is_placeholder(value)) return {};
   return {start, skip_while(text, end, belongs)};
 }
 
@@ -164,7 +172,9 @@ Match assignment(const Pattern& pattern, std::string_view text, std::size_t at) 
   if (pattern.anchor == "token" &&
       contains_any(lowered(text.substr(from, at - from)), {"next", "page", "continuation", "publickey"}))
     return {};
-  return secret_value(text, skip_while(near, next + 1, is_padding), pattern.least, pattern.symbols);
+  // In NAME=value, as `env` prints it, the value is no variable's name, so one that a person chose counts too.
+  const bool in_environment = near[next] == '=' && is_upper(near[next - 1]);
+  return secret_value(text, skip_while(near, next + 1, is_padding), pattern.least, pattern.symbols, in_environment);
 }
 
 Match header_value(const Pattern& pattern, std::string_view text, std::size_t at) {
