@@ -1,0 +1,45 @@
+// The whole check as one function: policy, project, front end, solver, findings.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "analyzer/findings/outcome.hpp"
+#include "analyzer/frontend/frontend.hpp"
+#include "analyzer/project/project.hpp"
+
+namespace weir::cli {
+
+struct CheckRequest {
+  /// With no paths, the working directory. `config_dir` is worked out.
+  project::Request project;
+  /// Otherwise weir.yaml is looked for, from the paths upwards.
+  std::optional<std::filesystem::path> config;
+  std::optional<std::filesystem::path> baseline;
+  /// Where lowered units are kept between runs, if anywhere.
+  std::optional<std::filesystem::path> cache_folder;
+  frontend::Options frontend;
+  flow::Options flow;
+  /// YYYY-MM-DD, for the expiry of waivers. If empty, the date in UTC.
+  std::string today;
+};
+
+/// Throws std::runtime_error, with a message for the user, when the check cannot run.
+/// Forks when a unit is not in the cache, so no other thread may be running.
+findings::Outcome check(const CheckRequest& request);
+
+/// The first stages of check(), for the commands that stop early.
+struct Prepared {
+  rules::Policy policy;
+  project::Project project;
+  /// Absolute; empty when there is no weir.yaml.
+  std::filesystem::path config;
+  std::string config_text;
+  /// The folder that the policy's globs are relative to.
+  std::filesystem::path config_dir;
+};
+Prepared prepare(const CheckRequest& request);
+frontend::Lowered lower(const project::Project& project, const CheckRequest& request);
+
+}  // namespace weir::cli

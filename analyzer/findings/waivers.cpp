@@ -1,0 +1,188 @@
+#include "analyzer/findings/waivers.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/YAMLParser.h>
+
+#include <algorithm>
+
+#include "rules/yaml_reader.hpp"
+
+namespace weir::findings {
+namespace {
+
+constexpr std::string_view marker = "weir: waive";
+
+/// Read as the same row of weir.yaml would be, so that both get the same checks and messages.
+rules::Waiver read_comment(llvm::StringRef words, const ir::Position& position) {
+  const auto quoted = [](llvm::StringRef text) { return "\"" + llvm::yaml::escape(text.trim(), false) + "\""; };
+  const std::string file = ir::text_of(position.file).str();
+  const auto [head, reason] = words.split(':');
+  llvm::SmallVector<llvm::StringRef> terms;
+  llvm::SplitString(head, terms);
+  if (terms.empty() || reason.trim().empty()) {
+    throw rules::ConfigError(file + ":" + std::to_string(position.line) +
+                             ": a waiver needs a rule and a reason: 'weir: waive RULE [argument=NAME] "
+                             "[expires=YYYY-MM-DD]: REASON'");
+  }
+  std::string row = "waivers: {entry: '', rule: " + quoted(terms[0]) + ", reason: " + quoted(reason);
+  for (const llvm::StringRef term : llvm::drop_begin(terms)) {
+    row += ", " + quoted(term.split('=').first) + ": " + quoted(term.split('=').second);
+  }
+  rules::Policy policy;
+  rules::read_pack(rules::YamlValue::parse(std::string(position.line - 1, '\n') + row + "}", file), false, policy);
+  return policy.waivers.front();
+}
+
+/// Whether no statement, block or item of a list ends in `between`.
+bool within_one_statement(std::string_view between) {
+  int depth = 0;
+  for (const Piece& piece : split_code(between)) {
+    if (piece.kind != Piece::Kind::code) continue;
+    for (const char c : piece.text) {
+      depth += (c == '(' || c == '{') - (c == ')' || c == '}');
+      if (c == ';' || (c == '}' && depth <= 0)) return false;
+    }
+  }
+  return true;
+}
+
+/// Where a comment may stand for this finding: at the entry's name, or where the entry picks the argument out.
+std::vector<ir::Position> anchors_of(const flow::Flow& flow) {
+  std::vector<ir::Position> anchors{flow.entry_position};
+  for (const flow::TraceStep& step : flow.trace) {
+    if (step.kind == flow::TraceStep::Kind::pick && step.function == flow.entry) anchors.push_back(step.position);
+  }
+  return anchors;
+}
+
+/// A comment on a line of its own belongs to what follows it; any other, to what it follows.
+std::optional<ir::Position> anchor_at(const ir::Position& comment, const std::vector<Finding>& findings,
+                                      const SourceText& text) {
+  const auto offset = [&](const ir::Position& at) { return text.offset(at.file, at.line, at.column); };
+  std::map<std::size_t, ir::Position> anchors;
+  for (const Finding& finding : findings) {
+    for (const ir::Position& anchor : anchors_of(finding.flow)) {
+      if (anchor.file == comment.file) anchors.emplace(offset(anchor), anchor);
+    }
+  }
+  const std::size_t start = offset(comment);
+  const bool trailing = !without_layout(text.line(comment.file, comment.line).substr(0, comment.column - 1)).empty();
+  const auto adjoins = [&](std::size_t from, std::size_t to) {
+    return within_one_statement(text.whole(comment.file).substr(from, to - from));
+  };
+  const auto next = anchors.lower_bound(start);
+  std::optional<ir::Position> before, after;
+  if (next != anchors.end() && adjoins(start, next->first)) after = next->second;
+  if (next != anchors.begin()) {
+    const auto& [from, anchor] = *std::prev(next);
+    if (anchor.line == comment.line || adjoins(from, start)) before = anchor;
+  }
+  if (trailing && before) return before;
+  return after ? after : before;
+}
+
+bool names_a_tool(const Waiver& waiver, const std::vector<Finding>& findings) {
+  return !waiver.in_comment && !waiver.terms.entry.empty() &&
+         std::ranges::any_of(findings, [&](const Finding& each) { return each.flow.tool == waiver.terms.entry; });
+}
+
+std::vector<Finding*> findings_for(const Waiver& waiver, std::vector<Finding>& findings, const SourceText& text) {
+  const auto anchor = waiver.in_comment ? anchor_at(waiver.position, findings, text) : std::nullopt;
+  const bool by_tool = names_a_tool(waiver, findings);
+  const auto names = [&](const flow::Flow& flow) {
+    if (waiver.in_comment) return anchor && llvm::is_contained(anchors_of(flow), *anchor);
+    return by_tool ? flow.tool == waiver.terms.entry : rules::name_matches(waiver.terms.entry, flow.entry);
+  };
+  std::vector<Finding*> result;
+  for (Finding& finding : findings) {
+    const flow::Flow& flow = finding.flow;
+    const bool argument_fits = waiver.terms.argument.empty() || waiver.terms.argument == flow.argument;
+    if (finding.status == Status::open && flow.rule == waiver.terms.rule && argument_fits && names(flow)) {
+      result.push_back(&finding);
+    }
+  }
+  return result;
+}
+
+/// One function may dispatch many tools, and one name may fit many functions: all lambdas of a function share theirs.
+bool spans_tools(const std::vector<Finding*>& findings) {
+  std::set<std::string> tools;
+  std::set<std::tuple<std::string, ir::Name, std::uint32_t, std::uint32_t>> functions;
+  bool unnamed = false;
+  for (const Finding* finding : findings) {
+    const flow::Flow& flow = finding->flow;
+    const bool lambda = flow.entry.ends_with("(lambda)");
+    const ir::Position& at = flow.entry_position;
+    functions.emplace(flow.entry, at.file, lambda ? at.line : 0, lambda ? at.column : 0);
+    unnamed |= flow.tool.empty();
+    if (!flow.tool.empty()) tools.insert(flow.tool);
+  }
+  return tools.size() > 1 || (unnamed && functions.size() > 1);
+}
+
+}  // namespace
+
+std::vector<Waiver> comment_waivers(ir::Name file, const SourceText& text) {
+  std::vector<Waiver> waivers;
+  const std::string_view whole = text.whole(file);
+  if (!llvm::StringRef(whole).contains(marker)) return waivers;
+  for (const Piece& piece : split_code(whole)) {
+    if (piece.kind != Piece::Kind::comment) continue;
+    const ir::Position position = text.position(file, piece.text.data() - whole.data());
+    llvm::StringRef body = piece.text;
+    if (body.starts_with("/*")) body.consume_back("*/");
+    for (llvm::StringRef line : llvm::split(body, '\n')) {
+      line = line.ltrim("/*! \t");
+      if (!line.consume_front(marker) || (!line.empty() && llvm::isAlpha(line.front()))) continue;
+      waivers.push_back({read_comment(line, position), position, true});
+    }
+  }
+  return waivers;
+}
+
+void apply_waivers(std::vector<Waiver>& waivers, std::vector<Finding>& findings, const SourceText& text,
+                   std::string_view today) {
+  // The most exact go first, so that a waiver by function is left with the one tool that has no name of its own.
+  std::set<std::pair<bool, std::size_t>> order;
+  for (std::size_t i = 0; i < waivers.size(); ++i) {
+    order.emplace(!waivers[i].in_comment && !names_a_tool(waivers[i], findings), i);
+  }
+
+  for (const auto& [by_function, index] : order) {
+    Waiver& waiver = waivers[index];
+    const std::vector<Finding*> matched = findings_for(waiver, findings, text);
+    for (const Finding* each : matched)
+      waiver.fits.insert(each->flow.tool.empty() ? each->flow.entry : each->flow.tool);
+    if (waiver.in_comment && !matched.empty()) waiver.terms.entry = matched.front()->flow.entry;
+    if (!waiver.terms.expires.empty() && waiver.terms.expires < today) {
+      waiver.state = Waiver::State::expired;
+    } else if (spans_tools(matched)) {
+      waiver.state = Waiver::State::ambiguous;
+    } else if (!matched.empty()) {
+      waiver.state = Waiver::State::used;
+      waiver.findings = matched.size();
+      for (Finding* finding : matched) {
+        finding->status = Status::waived;
+        finding->waiver = index;
+      }
+    }
+  }
+}
+
+Warning warning_for(const Waiver& waiver) {
+  std::string message = "the " + std::string(rules::name_of(waiver.terms.rule)) + " waiver ";
+  message += waiver.terms.entry.empty() ? "in this comment" : "for '" + waiver.terms.entry + "'";
+  if (waiver.state == Waiver::State::expired) {
+    message += " expired on " + waiver.terms.expires;
+  } else if (waiver.state == Waiver::State::ambiguous) {
+    message += " fits more than one tool (" + llvm::join(waiver.fits, ", ") +
+               "), so it excuses none; give the tool's name as 'entry', or put a comment where that tool reads its "
+               "argument";
+  } else {
+    message += " is stale: it matches no finding";
+    if (waiver.in_comment) message += "; a comment must stand at the entry, not at the sink";
+  }
+  return {waiver.position, message};
+}
+
+}  // namespace weir::findings

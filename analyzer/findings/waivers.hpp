@@ -1,0 +1,45 @@
+// A waiver excuses one tool from one rule. It stands in weir.yaml, or in a comment at the entry.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analyzer/findings/finding.hpp"
+
+namespace weir::findings {
+
+struct Waiver {
+  enum class State : std::uint8_t {
+    used,
+    stale,      ///< It matches no finding.
+    expired,    ///< It excuses nothing any more.
+    ambiguous,  ///< It fits more than one tool, so it excuses none.
+  };
+
+  /// A comment's entry is filled in when the comment is matched with a finding.
+  rules::Waiver terms;
+  ir::Position position;
+  bool in_comment = false;
+
+  State state = State::stale;
+  /// How many findings it excuses.
+  std::size_t findings = 0;
+  /// The tools, or else the entries, that it fits.
+  std::set<std::string> fits;
+};
+
+inline constexpr std::array<std::string_view, 4> waiver_state_names = {"used", "stale", "expired", "ambiguous"};
+
+/// Each `weir: waive RULE [argument=NAME] [expires=DATE]: REASON` in the file's comments. Throws rules::ConfigError.
+std::vector<Waiver> comment_waivers(ir::Name file, const SourceText& text);
+
+/// Marks the findings that are excused, and sets each waiver's state. A waiver still holds on the day it expires.
+void apply_waivers(std::vector<Waiver>& waivers, std::vector<Finding>& findings, const SourceText& text,
+                   std::string_view today);
+
+/// What is wrong with a waiver that is not used.
+Warning warning_for(const Waiver& waiver);
+
+}  // namespace weir::findings

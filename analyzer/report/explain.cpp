@@ -1,0 +1,29 @@
+#include "analyzer/report/explain.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "analyzer/findings/rule_text.hpp"
+
+namespace weir::report {
+
+std::string explain(rules::Rule rule) {
+  const findings::RuleText& text = findings::text_of(rule);
+  const std::string name(rules::name_of(rule));
+  std::string out = name + ": untrusted text is used as " + std::string(text.use) + "\n\n";
+  out += "Sinks: " + std::string(text.sinks) + ".\n";
+  out += "Why:   " + std::string(text.why) + "\n";
+  out += "Fix:   " + std::string(text.fix) + "\n";
+  out += "See:   " + llvm::join(llvm::map_range(text.cwe, [](int id) { return "CWE-" + std::to_string(id); }), ", ");
+  return out + "\n\nIf this is the tool's purpose, waive it in a comment at the entry:\n\n    // weir: waive " + name +
+         ": REASON\n";
+}
+
+std::string list_rules() {
+  std::string out;
+  for (const std::string_view name : rules::rule_names) {
+    out.append(name).append(10 - name.size(), ' ').append(findings::text_of(*rules::rule_named(name)).sinks) += '\n';
+  }
+  return out;
+}
+
+}  // namespace weir::report

@@ -1,0 +1,157 @@
+// SARIF 2.1.0, within the limits of GitHub's code scanning.
+#include <llvm/ADT/StringExtras.h>
+
+#include "analyzer/findings/rule_text.hpp"
+#include "analyzer/report/json_values.hpp"
+#include "analyzer/report/report.hpp"
+#include "analyzer/report/wording.hpp"
+
+namespace weir::report {
+namespace {
+
+std::string percent_encoded(std::string_view path) {
+  std::string uri;
+  for (const char c : path) {
+    uri += llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c) ? std::string(1, c) : "%" + llvm::toHex({&c, 1});
+  }
+  return uri;
+}
+
+/// In a SARIF message, brackets make links and braces make placeholders.
+Object message(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    if (c == '[' || c == ']' || c == '\\') escaped += '\\';
+    escaped.append(c == '{' || c == '}' ? 2 : 1, c);
+  }
+  return Object{{"text", std::move(escaped)}};
+}
+
+/// Array{x} would be ambiguous between a list of one and a conversion.
+Array only(Value value) {
+  Array result;
+  result.push_back(std::move(value));
+  return result;
+}
+
+Object describe_rule(std::string_view name) {
+  const findings::RuleText& text = findings::text_of(*rules::rule_named(name));
+  Array tags = only("security");
+  for (const int cwe : text.cwe)
+    tags.push_back((cwe < 100 ? "external/cwe/cwe-0" : "external/cwe/cwe-") + std::to_string(cwe));
+  const std::string id(name);
+  return Object{
+      {"id", id},
+      {"name", "Untrusted" + llvm::convertToCamelFromSnakeCase(id, true)},
+      {"shortDescription", message("Untrusted text is used as " + std::string(text.use))},
+      {"fullDescription", message(text.why)},
+      {"help", message(std::string(text.fix) + " Run 'weir explain " + id + "' for an example.")},
+      {"helpUri", "https://cwe.mitre.org/data/definitions/" + std::to_string(text.cwe.front()) + ".html"},
+      {"defaultConfiguration", Object{{"level", "error"}}},
+      {"properties",
+       Object{{"security-severity", valid_utf8(text.severity)}, {"precision", "high"}, {"tags", std::move(tags)}}},
+  };
+}
+
+class Writer {
+ public:
+  explicit Writer(const findings::Outcome& outcome) : outcome_(outcome) {}
+
+  Object run() const {
+    const Object driver{
+        {"name", "Weir"}, {"semanticVersion", WEIR_VERSION}, {"rules", array_of(rules::rule_names, describe_rule)}};
+    return Object{
+        {"tool", Object{{"driver", Object(driver)}}},
+        {"columnKind", "utf16CodeUnits"},
+        {"originalUriBaseIds", Object{{"SRCROOT", Object{{"description", message("The root of the repository.")}}}}},
+        {"invocations", only(Object{{"executionSuccessful", true},
+                                    {"exitCode", static_cast<int>(outcome_.verdict())},
+                                    {"toolExecutionNotifications", notifications()}})},
+        {"results", array_of(outcome_.findings, [this](const auto& finding) { return result(finding); })},
+        {"properties", Object{{"complete", outcome_.coverage.complete()},
+                              {"coverage", array_of(coverage_lines(outcome_.coverage), valid_utf8)}}},
+    };
+  }
+
+ private:
+  Object location(const ir::Position& at) const {
+    Object physical{{"artifactLocation",
+                     Object{{"uri", percent_encoded(outcome_.stored_name(at.file))}, {"uriBaseId", "SRCROOT"}}}};
+    if (at.line > 0) {
+      Object region{{"startLine", at.line}, {"startColumn", outcome_.text.utf16_column(at.file, at.line, at.column)}};
+      if (std::pair(at.end_line, at.end_column) > std::pair(at.line, at.column)) {
+        region["endLine"] = at.end_line;
+        region["endColumn"] = outcome_.text.utf16_column(at.file, at.end_line, at.end_column);
+      }
+      physical["region"] = std::move(region);
+    }
+    return Object{{"physicalLocation", std::move(physical)}};
+  }
+
+  Object location(const ir::Position& at, const std::string& function, const std::string& label) const {
+    Object result = location(at);
+    result["logicalLocations"] = only(Object{{"fullyQualifiedName", printable(function)}, {"kind", "function"}});
+    result["message"] = message(label);
+    return result;
+  }
+
+  Array suppressions(const findings::Finding& finding) const {
+    if (finding.status == findings::Status::open) return {};
+    if (!finding.waiver) return only(Object{{"kind", "external"}, {"justification", "In the baseline."}});
+    const findings::Waiver& waiver = outcome_.waivers[*finding.waiver];
+    return only(Object{{"kind", waiver.in_comment ? "inSource" : "external"},
+                       {"justification", printable(waiver.terms.reason)}});
+  }
+
+  Object result(const findings::Finding& finding) const {
+    const flow::Flow& flow = finding.flow;
+    const auto step_location = [&](const flow::TraceStep& step) {
+      return location(step.position, step.function, describe(step, flow));
+    };
+    Array steps = array_of(flow.trace, [&](const auto& step) { return Object{{"location", step_location(step)}}; });
+    Object result{
+        {"ruleId", word_for(flow.rule, rules::rule_names)},
+        {"ruleIndex", static_cast<int>(flow.rule)},
+        {"level", flow.guessed ? "warning" : "error"},
+        {"message", message(message_of(flow))},
+        {"locations", only(step_location(finding.sink()))},
+        {"relatedLocations", only(location(flow.entry_position, flow.entry, "entry: " + flow.entry))},
+        {"codeFlows", only(Object{{"threadFlows", only(Object{{"locations", std::move(steps)}})}})},
+        {"partialFingerprints",
+         Object{{"weir/v1", finding.fingerprint}, {"primaryLocationLineHash", finding.fingerprint}}},
+        {"suppressions", suppressions(finding)},
+        {"properties", Object{{"tool", valid_utf8(tool_of(flow))},
+                              {"argument", valid_utf8(flow.argument)},
+                              {"kind", valid_utf8(kind_of(flow))},
+                              {"confidence", valid_utf8(confidence_of(flow))}}},
+    };
+    if (outcome_.stale_rows) result["baselineState"] = finding.status == findings::Status::open ? "new" : "unchanged";
+    return result;
+  }
+
+  Array notifications() const {
+    Array result;
+    const auto add = [&](const char* level, const ir::Position& at, const std::string& text) {
+      Object notification{{"level", level}, {"message", message(text)}};
+      if (at.file != ir::Name()) notification["locations"] = only(location(at));
+      result.push_back(std::move(notification));
+    };
+    for (const findings::Gap& gap : outcome_.coverage.gaps)
+      add(gap.accepted ? "note" : "warning", {gap.file}, describe(gap));
+    for (const auto& [position, text] : outcome_.warnings) add("warning", position, text);
+    return result;
+  }
+
+  const findings::Outcome& outcome_;
+};
+
+}  // namespace
+
+Object sarif(const findings::Outcome& outcome) {
+  return Object{
+      {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
+      {"version", "2.1.0"},
+      {"runs", only(Writer(outcome).run())}};
+}
+
+}  // namespace weir::report
