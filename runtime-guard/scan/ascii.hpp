@@ -17,7 +17,13 @@ constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
 constexpr bool is_alnum(char c) { return is_letter(c) || is_digit(c); }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-constexpr bool is_among(char c, std::string_view set) { return set.find(c) != npos; }
+constexpr bool is_among(char c, std::string_view set) {
+  // The sets are a few characters long, too short to repay a call to memchr.
+  for (const char member : set) {
+    if (member == c) return true;
+  }
+  return false;
+}
 constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c + ('a' - 'A')) : c; }
 
 inline std::string lowered(std::string_view text) {

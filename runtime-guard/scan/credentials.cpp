@@ -46,6 +46,7 @@ bool is_placeholder(std::string_view value) {
 
 /// Generated secrets switch between digits, capitals and small letters far more often than names do.
 bool looks_random(std::string_view value) {
+  if (std::none_of(value.begin(), value.end(), is_digit)) return false;
   const auto kind = [](char c) { return is_digit(c) ? 1 : is_upper(c) ? 2 : is_lower(c) ? 3 : 0; };
   std::size_t switches = 0;
   for (std::size_t i = 1; i < value.size(); ++i) {
@@ -54,8 +55,7 @@ bool looks_random(std::string_view value) {
     const bool capitalised = before == 2 && now == 3;
     switches += before != 0 && now != 0 && before != now && !capitalised ? 1 : 0;
   }
-  return switches >= 3 && switches * (value.size() < 32 ? 5 : 7) >= value.size() &&
-         std::any_of(value.begin(), value.end(), is_digit);
+  return switches >= 3 && switches * (value.size() < 32 ? 5 : 7) >= value.size();
 }
 
 Match token(const Pattern& pattern, std::string_view text, std::size_t at) {
