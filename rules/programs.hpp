@@ -28,6 +28,8 @@ struct Program {
   ProgramKind kind = ProgramKind::plain;
   /// Options whose value is code, or names code to load.
   std::vector<std::string> code_options;
+  /// Options and subcommands after which any argument may be a command or code, as with `find -exec`.
+  std::vector<std::string> command_words;
 };
 
 /// The rule that untrusted text breaks as an argument of such a program.

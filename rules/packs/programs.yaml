@@ -6,7 +6,7 @@ programs:
   - kind: interpreter
     names: [python, pythonw, py, pypy, node, nodejs, deno, bun, tsx, ts-node, qjs, perl, ruby, php, lua, luajit, tclsh,
             wish, expect, r, rscript, julia, octave, java, jshell, groovy, guile, osascript, cscript, wscript, awk, gawk,
-            mawk, sed, gnuplot, gdb, lldb]
+            mawk, sed, gnuplot, gdb, lldb, nawk, m4, dc, ed, ex, vi, vim, nvim, emacs, sqlite, psql, mysql]
   - kind: notebook
     names: [jupyter, jupyter-nbconvert, jupyter-execute, jupyter-run, jupyter-lab, jupyter-notebook, jupyter-console,
             ipython, papermill, marimo, quarto]
@@ -22,9 +22,32 @@ programs:
             brave-browser, firefox, firefox-esr, chromedriver, geckodriver, playwright, phantomjs, wkhtmltopdf]
   - kind: launcher
     names: [env, sudo, doas, pkexec, nice, ionice, nohup, setsid, stdbuf, time, timeout, taskset, chroot, unshare,
-            flock, xargs, busybox, strace, bwrap, firejail]
-  - {kind: plain, names: [git], code_options: [-c, --config-env, --exec-path, --upload-pack, --receive-pack, --exec]}
-  - {kind: plain, names: [find], code_options: [-exec, -execdir, -ok, -okdir]}
+            flock, xargs, busybox, strace, bwrap, firejail, nsenter, setpriv, runuser, chrt, prlimit, watch, script,
+            parallel, ltrace, valgrind, systemd-run, docker, podman]
+  - kind: plain
+    names: [git]
+    code_options: [-c, --config, --config-env, --exec-path, --upload-pack, --receive-pack, --exec, --extcmd, --template,
+                   --open-files-in-pager, --git-dir]
+    command_words: [config, bisect, foreach, filter-branch, difftool, mergetool, -x]
+  - kind: plain
+    names: [find]
+    code_options: [-exec, -execdir, -ok, -okdir]
+    command_words: [-exec, -execdir, -ok, -okdir]
+  - kind: plain
+    names: [fd, fdfind]
+    code_options: [-x, -X, --exec, --exec-batch]
+    command_words: [-x, -X, --exec, --exec-batch]
+  - kind: plain
+    names: [tar]
+    code_options: [-I, -F, --use-compress-program, --to-command, --checkpoint-action, --info-script,
+                   --new-volume-script, --rsh-command, --rmt-command]
   - {kind: plain, names: [rg], code_options: [--pre, --hostname-bin]}
   - {kind: plain, names: [sort], code_options: [--compress-program]}
-  - {kind: plain, names: [tar], code_options: [-I, --use-compress-program, --to-command, --checkpoint-action]}
+  - {kind: plain, names: [split], code_options: [--filter]}
+  - {kind: plain, names: [zip], code_options: [-TT, --unzip-command]}
+  - {kind: plain, names: [rsync], code_options: [-e, --rsh, --rsync-path]}
+  - {kind: plain, names: [scp, sftp], code_options: [-S, -o, -F, -D]}
+  - {kind: plain, names: [curl], code_options: [-K, --config, --engine]}
+  - {kind: plain, names: [wget], code_options: [-e, --execute, --config, --use-askpass]}
+  - {kind: plain, names: [man], code_options: [-P, --pager, -H, --html, -C, --config-file]}
+  - {kind: plain, names: [pandoc], code_options: [-F, --filter, -L, --lua-filter, --pdf-engine, -d, --defaults]}
