@@ -9,3 +9,9 @@ weir_component(command DESCRIPTION "Programs with typed arguments and no shell"
 set_source_files_properties(supervisor.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-fno-stack-protector;-O2")
 
 weir_component(address DESCRIPTION "Allowed origins and classes of address" SOURCES address.cpp USES core)
+weir_component(pattern DESCRIPTION "Values that match an RE2 pattern" SOURCES pattern.cpp USES core PKG_CONFIG re2)
+weir_component(json DESCRIPTION "Untrusted values from nlohmann-json" USES core PKG_CONFIG nlohmann_json)
+if(TARGET weir_pattern)
+  # RE2's compiler flags would otherwise reach users, and clash with their precompiled headers.
+  set_target_properties(PkgConfig::weir_re2 PROPERTIES INTERFACE_COMPILE_OPTIONS "")
+endif()

@@ -1,2 +1,3 @@
+add_subdirectory(mappers)
 add_subdirectory(sandbox)
 add_subdirectory(scan)
