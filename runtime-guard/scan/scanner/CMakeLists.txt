@@ -11,7 +11,7 @@ endif()
 add_executable(weir-scanner
   archive.cpp auto_run.cpp delimited.cpp elements.cpp formula.cpp html.cpp inspect.cpp item.cpp json.cpp main.cpp
   markdown.cpp office.cpp pdf.cpp pickle.cpp signatures.cpp xml.cpp zip_layout.cpp)
-target_link_libraries(weir-scanner PRIVATE weir_scan PkgConfig::weir_parsers)
+target_link_libraries(weir-scanner PRIVATE weir_root weir_scan PkgConfig::weir_parsers)
 target_compile_definitions(weir-scanner PRIVATE _GLIBCXX_ASSERTIONS POINTERHOLDER_TRANSITION=4)
 target_compile_options(weir-scanner PRIVATE -fstack-protector-strong)
 include(../../sandbox/programs.cmake)

@@ -1,35 +1,16 @@
 // Files that some tool runs or obeys without being asked to.
 #include "runtime-guard/scan/scanner/formats.hpp"
+#include "weir/root.hpp"
 
 namespace weir::scan {
 namespace {
 
-const Words run_on_sight = {".git",           ".gitconfig",
-                            ".gitmodules",    ".hg",
-                            ".husky",         ".githooks",
-                            ".envrc",         ".vscode",
-                            ".idea",          ".devcontainer",
-                            ".bashrc",        ".bash_profile",
-                            ".bash_login",    ".bash_logout",
-                            ".profile",       ".zshrc",
-                            ".zshenv",        ".zprofile",
-                            ".ssh",           ".npmrc",
-                            ".yarnrc",        ".yarnrc.yml",
-                            ".cargo",         ".gdbinit",
-                            ".lldbinit",      ".vimrc",
-                            ".exrc",          ".nvim.lua",
-                            ".dir-locals.el", ".rprofile",
-                            ".mcp.json",      ".claude",
-                            ".cursor",        ".pre-commit-config.yaml",
-                            ".gitlab-ci.yml"};
 /// Hooks that run on install, import or test. Root lets a model edit these, since a project's own are ordinary source.
-const Words install_hooks = {"setup.py",    "conftest.py",     "sitecustomize.py", "usercustomize.py", "build.rs",
-                             "binding.gyp", "extconf.rb",      "makefile.pl",      "build.pl",         "preinst",
-                             "postinst",    "prerm",           "postrm",           "pkgbuild",         ".pnpmfile.cjs",
-                             "autorun.inf", "authorized_keys", "crontab",          "ld.so.preload",    "rc.local"};
-const Words started_folders = {"/autostart/",        "/cron.d/",    "/cron.daily/",       "/cron.hourly/",
-                               "/profile.d/",        "/sudoers.d/", "/launchagents/",     "/launchdaemons/",
-                               "/programs/startup/", "/xlstart/",   "/.github/workflows/"};
+const Words install_hooks = {"setup.py",    "conftest.py",     "build.rs", "binding.gyp",   "extconf.rb", "makefile.pl",
+                             "build.pl",    "preinst",         "postinst", "prerm",         "postrm",     "pkgbuild",
+                             "autorun.inf", "authorized_keys", "crontab",  "ld.so.preload", "rc.local"};
+const Words started_folders = {"/autostart/", "/cron.d/",       "/cron.daily/",    "/cron.hourly/",      "/profile.d/",
+                               "/sudoers.d/", "/launchagents/", "/launchdaemons/", "/programs/startup/", "/xlstart/"};
 
 /// Whether a line starts with one of the lower-case `keys`, and has an equals sign next.
 bool sets_any(std::string_view text, Words keys) {
@@ -55,7 +36,10 @@ void inspect_auto_run_name(const Item& item) {
   const std::string path = "/" + item.name + "/";
   static const auto components = [] {
     std::vector<std::string> names;
-    for (const std::string_view name : run_on_sight) names.push_back("/" + lowered(name) + "/");
+    for (const std::string& name : run_on_sight_names()) {
+      // An ordinary word, so its content decides.
+      if (name != "HEAD") names.push_back("/" + lowered(name) + "/");
+    }
     return names;
   }();
   for (const std::string& component : components) {
@@ -81,6 +65,8 @@ void inspect_auto_run_text(const Item& item, std::string_view text) {
   flag_if(item.is_named({"service", "socket"}) && contains(text, "ExecStart"), "it is a systemd unit");
   flag_if(item.is_named({"code-workspace"}) && contains(text, "folderOpen"), "it has a task that runs on opening");
   // A bare repository needs no folder called .git.
+  const bool object_id = text.size() >= 40 && text.find_first_not_of("0123456789abcdefABCDEF") >= 40;
+  flag_if(leaf == "head" && (text.starts_with("ref:") || object_id), "it makes its folder a Git repository");
   flag_if(is_one_of(leaf, {"config", "config.worktree"}) &&
               sets_any(text, {"fsmonitor", "hookspath", "sshcommand", "pager", "worktree", "textconv", "smudge",
                               "clean", "repositoryformatversion"}),
