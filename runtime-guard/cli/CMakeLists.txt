@@ -17,3 +17,7 @@ function(weir_guard_subcommand name)
   weir_helper_program(weir-guard-${name})
   add_dependencies(weir-guard weir-guard-${name})
 endfunction()
+
+find_package(nlohmann_json REQUIRED)
+weir_guard_subcommand(doctor LIBRARIES nlohmann_json::nlohmann_json
+  SOURCES doctor/attempts.cpp doctor/canaries.cpp doctor/escape_calls.cpp doctor/main.cpp doctor/probes.cpp)

@@ -62,14 +62,14 @@ std::optional<std::vector<std::string>> parse_options(std::span<char*> arguments
 }
 
 Option tier_option(SandboxTier& tier) {
-  return {"tier", "NAME", "full, weaker_without_landlock or weaker_without_namespaces",
+  return {"tier", "NAME", "full, weaker-without-landlock or weaker-without-namespaces",
           [&tier](const std::string& name) {
             for (const SandboxTier known :
                  {SandboxTier::full, SandboxTier::weaker_without_landlock, SandboxTier::weaker_without_namespaces}) {
               tier = known;
               if (name_of(tier) == name) return;
             }
-            throw UsageError("is not full, weaker_without_landlock or weaker_without_namespaces");
+            throw UsageError("is not full, weaker-without-landlock or weaker-without-namespaces");
           }};
 }
 

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -58,6 +59,7 @@ void explain(const SandboxResult& result) {
   } else if (result.outcome == SandboxOutcome::violation) {
     note(outcome + ": the task made a system call of another architecture");
   }
+  for (const std::string& refusal : result.refused_connections) note("the proxy refused " + refusal);
   for (const ScanFinding& finding : result.held_back) note("held back " + to_string(finding));
   if (result.files_discarded) note("the files in /out were discarded. Keep them with --out DIR");
   if (result.lacked.empty()) return;
@@ -79,6 +81,13 @@ void fill_closed_streams() {
   for (int stream = 0; stream < 3; ++stream) {
     if (fcntl(stream, F_GETFD) < 0) sandbox::must(open("/dev/null", O_RDWR), "open /dev/null");
   }
+}
+
+/// A host's init does that. A container's first process may not.
+bool orphans_are_reaped() {
+  constexpr ino_t first_pid_namespace = 0xEFFFFFFC;
+  struct stat own{};
+  return stat("/proc/self/ns/pid", &own) == 0 && own.st_ino == first_pid_namespace;
 }
 
 /// Reading a terminal from the background would stop this process.
@@ -108,6 +117,10 @@ int sandbox_command(std::span<char*> arguments) {
       {"env", "NAME=VALUE", "Set a variable; none is inherited",
        [&](Text entry) { task.environment.push_back(entry); }},
       {"read-only", "PATH", "Show this too, at the same path", [&](Text path) { policy.read_only.emplace_back(path); }},
+      {"allow-origin", "ORIGIN", "Let the task reach, say, https://pypi.org",
+       [&](Text origin) { policy.allowed_origins.push_back(origin); }},
+      {"allow-address", "RANGE", "Let an origin resolve to, say, 10.0.0.0/8",
+       [&](Text range) { policy.allowed_addresses.push_back(range); }},
       {"allow-hazard", "HAZARD", "Let such output through, say executable",
        [&](Text name) { policy.scan.allow.push_back(parse_hazard(name)); }},
       {"cgroup", "DIR", "A delegated cgroup to limit memory in", [&](Text path) { policy.cgroup = path; }},
@@ -125,6 +138,8 @@ int sandbox_command(std::span<char*> arguments) {
   write_all(STDOUT_FILENO, result.out);
   write_all(STDERR_FILENO, result.err);
   explain(result);
+  // The task is gone, and the helper unmounts the rest by itself, as it does when its caller is killed.
+  if (policy.tier != SandboxTier::weaker_without_namespaces && orphans_are_reaped()) _exit(result.status);
   return result.status;
 }
 

@@ -11,10 +11,14 @@ target_link_libraries(weir-sandbox PRIVATE weir_sandbox_common)
 weir_helper_program(weir-sandbox)
 weir_quick_start(weir-sandbox)
 
-weir_component(sandbox DESCRIPTION "One-use isolation for code that must run" USES scan
-  SOURCES helper_process.cpp policy.cpp runner.cpp sandbox.cpp session.cpp supply.cpp
+add_executable(weir-proxy proxy/gate.cpp proxy/main.cpp)
+target_link_libraries(weir-proxy PRIVATE weir_sandbox_common weir_address -pthread)
+weir_helper_program(weir-proxy)
+
+weir_component(sandbox DESCRIPTION "One-use isolation for code that must run" USES address root scan
+  SOURCES helper_process.cpp isolation.cpp policy.cpp runner.cpp sandbox.cpp session.cpp supply.cpp
   $<TARGET_OBJECTS:weir_sandbox_common>)
-add_dependencies(weir_sandbox weir-sandbox)
+add_dependencies(weir_sandbox weir-sandbox weir-proxy)
 
 set(installed ${CMAKE_INSTALL_FULL_LIBEXECDIR}/weir)
 file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${installed})
@@ -24,3 +28,8 @@ set_source_files_properties(helper_process.cpp PROPERTIES
 target_compile_definitions(weir_sandbox INTERFACE
   $<BUILD_INTERFACE:WEIR_HELPER_DIR="${WEIR_HELPERS_BUILT}">
   $<INSTALL_INTERFACE:WEIR_HELPER_DIR="$<INSTALL_PREFIX>/${from_prefix}">)
+
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES ${PROJECT_SOURCE_DIR}/integration/apparmor/weir-sandbox
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/weir/apparmor COMPONENT guard)
+endif()

@@ -32,8 +32,8 @@ std::string find_helper(const std::string& name) {
   throw Failure("Weir's program " + name + " is missing. Install Weir, or put the program beside this one");
 }
 
-HelperProcess::HelperProcess(const std::string& name, std::vector<std::string> arguments) : parent_(getpid()) {
-  arguments.insert(arguments.begin(), find_helper(name));
+HelperProcess::HelperProcess(const std::string& name) : parent_(getpid()) {
+  std::vector<std::string> arguments = {find_helper(name), wire_version};
   auto [outer, inner] = socket_pair();
 
   posix_spawn_file_actions_t actions;

@@ -16,7 +16,7 @@ std::string find_helper(const std::string& name);
 /// A child with an empty environment, a session of its own, and a socket as its stdin whose closing ends it.
 class HelperProcess {
  public:
-  HelperProcess(const std::string& name, std::vector<std::string> arguments);
+  explicit HelperProcess(const std::string& name);
   ~HelperProcess();
   HelperProcess(const HelperProcess&) = delete;
   HelperProcess& operator=(const HelperProcess&) = delete;

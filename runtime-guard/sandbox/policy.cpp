@@ -4,18 +4,20 @@
 #include <array>
 #include <cstdlib>
 
+#include "weir/address.hpp"
+
 namespace weir {
 
 std::string_view name_of(SandboxTier tier) {
-  constexpr std::array<std::string_view, 3> names = {"full", "weaker_without_landlock", "weaker_without_namespaces"};
+  constexpr std::array<std::string_view, 3> names = {"full", "weaker-without-landlock", "weaker-without-namespaces"};
   return names.at(static_cast<std::size_t>(tier));
 }
 
 std::string_view name_of(SandboxOutcome outcome) {
   constexpr std::array<std::string_view, 13> names = {
-      "exited",       "signalled",     "violation",       "wall_time_limit",  "cpu_limit",
-      "memory_limit", "process_limit", "file_size_limit", "file_count_limit", "disk_limit",
-      "output_limit", "not_found",     "not_executable"};
+      "exited",       "signalled",     "violation",       "wall-time-limit",  "cpu-limit",
+      "memory-limit", "process-limit", "file-size-limit", "file-count-limit", "disk-limit",
+      "output-limit", "not-found",     "not-executable"};
   return names.at(static_cast<std::size_t>(outcome));
 }
 
@@ -69,6 +71,11 @@ Settings settings_for(const SandboxPolicy& policy) {
 
   Settings settings{.limits = policy.limits, .tier = policy.tier, .newest_landlock_abi = policy.newest_landlock_abi};
   if (settings.limits.cpu_time.count() == 0) settings.limits.cpu_time = 2 * settings.limits.wall_time;
+  const NetworkPolicy readable(policy.allowed_origins, policy.allowed_addresses);
+  settings.proxy = !policy.allowed_origins.empty();
+  if (settings.proxy && policy.tier == SandboxTier::weaker_without_namespaces) {
+    refuse("allowed_origins", "needs a network namespace, so the tier weaker-without-namespaces has no network at all");
+  }
   if (!policy.cgroup.empty()) settings.cgroup = std::filesystem::absolute(policy.cgroup);
   const char* temporary = std::getenv("TMPDIR");
   settings.temporary_folder = temporary && temporary[0] == '/' ? temporary : "/tmp";
@@ -80,9 +87,9 @@ Settings settings_for(const SandboxPolicy& policy) {
 
 std::vector<std::string> lacked_by(SandboxTier tier, int landlock_abi) {
   if (tier == SandboxTier::full) return {};
-  if (tier == SandboxTier::weaker_without_landlock) return {"landlock", "fifo_isolation"};
-  std::vector<std::string> lacked = {"namespaces", "metadata_isolation", "kernel_disk_limits", "socket_memory_limit"};
-  if (landlock_abi < landlock_abi_for_signals) lacked.emplace_back("signal_isolation");
+  if (tier == SandboxTier::weaker_without_landlock) return {"landlock", "fifo-isolation"};
+  std::vector<std::string> lacked = {"namespaces", "metadata-isolation", "kernel-disk-limits", "socket-memory-limit"};
+  if (landlock_abi < landlock_abi_for_signals) lacked.emplace_back("signal-isolation");
   return lacked;
 }
 

@@ -63,10 +63,14 @@ Descriptor open_if_named(const char* argument, const std::filesystem::path& path
   return opened;
 }
 
-Runner::Runner(const SandboxPolicy& policy) : supply_(settings_for(policy), policy.pool), scan_options_(policy.scan) {}
+Runner::Runner(const SandboxPolicy& policy)
+    : supply_(settings_for(policy), policy.pool),
+      scan_options_(policy.scan),
+      network_{policy.allowed_origins, policy.allowed_addresses} {}
 
 SandboxResult Runner::run(Job job, const Exporter& exporter) {
   check(job.request);
+  if (supply_.settings().proxy) job.network = &network_;
   const auto start = std::chrono::steady_clock::now();
   Remains remains = run_job(supply_, std::move(job));
   const Report& report = remains.report;
@@ -75,6 +79,7 @@ SandboxResult Runner::run(Job job, const Exporter& exporter) {
       .status = status_for(report),
       .out = std::move(remains.out),
       .err = std::move(remains.err),
+      .refused_connections = std::move(remains.refused_connections),
       .files_discarded = remains.files && !exporter,
       .wall_time = std::chrono::ceil<std::chrono::microseconds>(std::chrono::steady_clock::now() - start),
       .cpu_time = std::chrono::microseconds(report.cpu_microseconds),

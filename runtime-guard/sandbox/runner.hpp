@@ -30,6 +30,7 @@ class Runner {
 
   Supply supply_;
   const ScanOptions scan_options_;
+  const ProxyRules network_;
   std::mutex mutex_;
   std::map<std::uint64_t, Supply> scanners_;  ///< By memory limit. Guarded by mutex_.
 };

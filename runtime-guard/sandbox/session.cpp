@@ -7,6 +7,8 @@
 
 #include <array>
 
+#include "runtime-guard/sandbox/proxy.hpp"
+
 namespace weir::sandbox {
 namespace {
 
@@ -33,6 +35,11 @@ class Session {
   }
 
   Remains run() {
+    std::optional<Proxy> proxy;
+    if (job_.network) {
+      remains_.connection.wait_until_ready();
+      proxy.emplace(*job_.network, remains_.connection.listener);
+    }
     send_request();
     while (!step()) {
     }
@@ -41,6 +48,7 @@ class Session {
     }
     while (collect(err_, remains_.err)) {
     }
+    if (proxy) remains_.refused_connections = proxy->refusals();
     if (over_limit_) remains_.report.outcome = SandboxOutcome::output_limit;
     return std::move(remains_);
   }

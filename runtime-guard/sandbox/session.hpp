@@ -19,7 +19,8 @@ struct Job {
   /// For stdout and stderr together, and for each.
   std::uint64_t output_bytes = 0;
   std::uint64_t stream_bytes = UINT64_MAX;
-  std::span<const std::string> allowed_origins;
+  /// Null for no network.
+  const ProxyRules* network = nullptr;
 };
 
 struct Remains {

@@ -19,7 +19,7 @@ void Connection::wait_until_ready() {
 void Supply::ensure_helper() {
   if (helper_ && helper_->is_usable()) return;
   pool_.clear();
-  helper_.emplace("weir-sandbox", std::vector<std::string>{wire_version});
+  helper_.emplace("weir-sandbox");
   send(helper_->socket(), settings_);
 }
 

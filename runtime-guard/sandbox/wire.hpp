@@ -76,9 +76,16 @@ struct Report {
   void fields(auto&& visit) { visit(kind, error, outcome, status, cpu_microseconds, memory_enforcer, landlock_abi); }
 };
 
-/// Both ways between the library and the proxy: the origins, carrying the socket to serve; then, for each further
-/// message, what has been refused.
-struct Lines {
+/// The library's first message to the proxy. Carries the socket to serve.
+struct ProxyRules {
+  std::vector<std::string> origins;
+  std::vector<std::string> addresses;
+
+  void fields(auto&& visit) { visit(origins, addresses); }
+};
+
+/// The proxy's answer to that, and to each later message.
+struct ProxyRefusals {
   std::vector<std::string> lines;
 
   void fields(auto&& visit) { visit(lines); }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "weir/invocation.hpp"
 #include "weir/result.hpp"
 #include "weir/sandbox_limits.hpp"
 #include "weir/scan.hpp"
@@ -30,6 +31,10 @@ struct SandboxPolicy {
   SandboxTier tier = SandboxTier::full;
   /// More files and folders of the host to show, read-only and at the same path, such as a toolchain in /opt.
   std::vector<std::filesystem::path> read_only;
+  /// The origins that tasks may reach, through a proxy outside: "https://pypi.org". With none there is no network.
+  std::vector<std::string> allowed_origins;
+  /// Private addresses that those names may resolve to: "10.0.0.0/8". See NetworkPolicy.
+  std::vector<std::string> allowed_addresses;
   /// For /out, stdout and stderr.
   ScanOptions scan;
   /// How many sandboxes to keep made ahead. Each still serves one task.
@@ -68,6 +73,8 @@ struct SandboxResult {
   std::vector<std::string> exported;
   /// Why each other file, or a piece of stdout or stderr, was held back.
   std::vector<ScanFinding> held_back;
+  /// "host:port: reason" for the first requests that the proxy turned down. Safe to print.
+  std::vector<std::string> refused_connections;
   /// The task left files in /out, and had no `out`.
   bool files_discarded = false;
 
@@ -94,6 +101,9 @@ class Sandbox {
   /// Returns when every process of the task is gone. A refusal means that the task did not run, or that its output
   /// could not be scanned; a broken limit is an outcome.
   Result<SandboxResult> run(const SandboxTask& task) const;
+
+  /// For `Command(sandbox, {...})`. The command's root is its working folder, and is all that it sees of the host.
+  operator Isolation() const;
 
   /// Runs the scanner's parsers in sandboxes of this tier, for scan_paths() and export_scanned().
   ScannerRunner scanner() const;

@@ -44,7 +44,7 @@ std::string namespace_cure(int proc, int error) {
 
 std::string why_no_namespaces(int proc, int error) {
   return refusal("cannot make the sandbox's namespaces", error, namespace_cure(proc, error),
-                 "weaker_without_namespaces");
+                 "weaker-without-namespaces");
 }
 
 std::string why_no_landlock(int error) {
@@ -55,14 +55,14 @@ std::string why_no_landlock(int error) {
     cure =
         "a seccomp filter forbids it, or the kernel lacks it. Allow the three landlock_ calls on Linux 5.14 or later";
   }
-  return refusal("cannot use Landlock", error, cure, "weaker_without_landlock");
+  return refusal("cannot use Landlock", error, cure, "weaker-without-landlock");
 }
 
 std::string why_no_proc(int error) {
   return refusal("cannot mount the sandbox's /proc", error,
                  "parts of this host's /proc are masked. Start the container with `--security-opt "
                  "systempaths=unconfined` (under systemd, drop ProtectKernelTunables= and ProcSubset=)",
-                 "weaker_without_namespaces");
+                 "weaker-without-namespaces");
 }
 
 }  // namespace weir::sandbox

@@ -81,7 +81,9 @@ void Ruleset::allow_public_part(const std::string& folder) {
 void Ruleset::allow_system() {
   for (const char* folder : system_folders) allow_public_part(folder);
   for (const std::string& path : public_settings()) allow(path, Access::read);
-  for (const char* path : {"/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/proc/cpuinfo", "/proc/meminfo"}) {
+  // Programs cope with a file that is missing better than with one that they can see and may not read.
+  for (const char* path : {"/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/localtime", "/etc/debian_version",
+                           "/etc/lsb-release", "/etc/system-release", "/proc/cpuinfo", "/proc/meminfo"}) {
     allow(path, Access::read);
   }
 }

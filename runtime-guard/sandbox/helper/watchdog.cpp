@@ -38,7 +38,7 @@ class Watchdog {
 
   Report run(Sockets sockets) {
     Outcome outcome = task_.refused ? task_.refused : wait(sockets);
-    if (!outcome && reap()) outcome = check_processes();
+    if (!outcome && (reap() || ended_together_ > 1)) outcome = check_processes();
     end_task();
     if (!outcome) outcome = check_remains();
     return {.kind = Report::finished,
@@ -82,8 +82,10 @@ class Watchdog {
   bool reap(int flags = WNOHANG) {
     int status = 0;
     pid_t pid = 0;
+    if (!status_) ended_together_ = 0;
     while ((pid = waitpid(-1, &status, flags | __WALL)) > 0) {
       if (pid == task_.pid && !status_) status_ = status;
+      ++ended_together_;
     }
     return pid == 0;
   }
@@ -108,8 +110,7 @@ class Watchdog {
   Outcome check_processes() {
     usage_.sample();
     cpu_time_ = std::max(cpu_time_, usage_.cpu_time());
-    // The first process counts even when it has just ended.
-    if (usage_.threads() + (status_ ? 1 : 0) > limits_.processes) return SandboxOutcome::process_limit;
+    if (usage_.threads() + (status_ ? ended_together_ : 0) > limits_.processes) return SandboxOutcome::process_limit;
     if (cpu_time_ > limits_.cpu_time) return SandboxOutcome::cpu_limit;
     return std::nullopt;
   }
@@ -142,7 +143,7 @@ class Watchdog {
       return SandboxOutcome::file_size_limit;
     }
     if (signal == SIGSYS) return SandboxOutcome::violation;
-    if (signal == SIGKILL && reaped_cpu_time() > limits_.cpu_time) return SandboxOutcome::cpu_limit;
+    if (reaped_cpu_time() > limits_.cpu_time) return SandboxOutcome::cpu_limit;
     return std::nullopt;
   }
 
@@ -153,6 +154,8 @@ class Watchdog {
   const Descriptor& kills_;
   Usage usage_;
   std::optional<int> status_;
+  /// The first process and the children that ended with it. A task that gives up at the limit is seen only by these.
+  std::uint64_t ended_together_ = 0;
   std::chrono::microseconds cpu_time_{};
 };
 

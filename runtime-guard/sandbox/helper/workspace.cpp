@@ -91,7 +91,8 @@ void Workspace::make_temporary_folder() {
   must(mkdtemp(name.data()) ? 0 : -1, "make the task's temporary folder");
   prefix_ = name;
   top_ = open_folder(AT_FDCWD, name.c_str());
-  must(fchown(top_.get(), host_.task_user(), host_.task_group()), "give the task its folder");
+  must(fchown(top_.get(), -1, host_.task_group()), "give the task its folder");
+  restore_mode();
   for (const char* folder : {"in", "out", "tmp"}) must(mkdirat(top_.get(), folder, 0755), "make the task's folders");
   for (const char* folder : {"out", "tmp"}) {
     must(fchownat(top_.get(), folder, host_.task_user(), host_.task_group(), AT_SYMLINK_NOFOLLOW),
@@ -99,9 +100,12 @@ void Workspace::make_temporary_folder() {
   }
 }
 
+/// Root's task passes through by its group. A task of the same user can change the mode.
+void Workspace::restore_mode() const { fchmod(top_.get(), S_IRWXU | (geteuid() == host_.task_user() ? 0 : S_IXGRP)); }
+
 void Workspace::remove() const {
   if (prefix_.empty()) return;
-  fchmod(top_.get(), S_IRWXU);
+  restore_mode();
   walk(top_.get(), [](int parent, const std::string& name, const struct stat& status) {
     unlinkat(parent, name.c_str(), S_ISDIR(status.st_mode) ? AT_REMOVEDIR : 0);
   });
@@ -128,7 +132,7 @@ DiskUse Workspace::use() const {
 
 void Workspace::walk_written(const Visitor& visit) const {
   // The task cannot replace these folders, since it may not write to the one that holds them.
-  if (!host_.has_namespaces()) fchmod(top_.get(), S_IRWXU);
+  if (!host_.has_namespaces()) restore_mode();
   for (const char* name : {"out", "tmp", "shm"}) {
     fchmodat(top_.get(), name, 0755, 0);
     if (const Descriptor folder = open_path(top_.get(), name)) walk(folder.get(), visit);

@@ -35,6 +35,7 @@ class Workspace {
  private:
   void mount_memory();
   void make_temporary_folder();
+  void restore_mode() const;
   void remove() const;
   void walk_written(const Visitor& visit) const;
 

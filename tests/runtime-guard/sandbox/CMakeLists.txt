@@ -19,6 +19,6 @@ target_link_libraries(weir_sandbox_test_support PUBLIC weir_test_support weir_sa
 target_compile_definitions(weir_sandbox_test_support PRIVATE WEIR_GUARD_PROGRAM="$<TARGET_FILE:weir-guard>")
 target_precompile_headers(weir_sandbox_test_support REUSE_FROM weir_test_support)
 
-weir_test_as_both(sandbox_test LIBRARIES weir_sandbox_test_support
-  SOURCES isolation_test.cpp lifecycle_test.cpp limits_test.cpp refusal_test.cpp
-  work_test.cpp)
+weir_test_as_both(sandbox_test LIBRARIES weir_sandbox_test_support weir_command
+  SOURCES command_test.cpp isolation_test.cpp lifecycle_test.cpp limits_test.cpp output_test.cpp proxy_test.cpp
+  refusal_test.cpp work_test.cpp)

@@ -115,7 +115,7 @@ TEST_P(Isolation, CannotSignalAHostProcess) {
   const Words signal = python("attempt(lambda: os.kill(" + std::to_string(bystander.pid()) + ", 0))");
   EXPECT_EQ(Process(signal).finish().out, "ok\n");
   const SandboxResult result = run({signal});
-  if (std::ranges::count(result.lacked, "signal_isolation") == 0) {
+  if (std::ranges::count(result.lacked, "signal-isolation") == 0) {
     EXPECT_THAT(result.out, testing::StartsWith("E"));
   }
   kill(bystander.pid(), SIGKILL);
@@ -237,7 +237,7 @@ TEST(FullTier, CannotWriteToAFifoInItsInput) {
   EXPECT_EQ(Sandbox().run(task)->out, "EACCES\n");
   const SandboxResult weaker = Sandbox({.tier = SandboxTier::weaker_without_landlock}).run(task).value();
   EXPECT_EQ(weaker.out, "ok\n");
-  EXPECT_THAT(weaker.lacked, testing::Contains("fifo_isolation"));
+  EXPECT_THAT(weaker.lacked, testing::Contains("fifo-isolation"));
 }
 
 }  // namespace

@@ -111,7 +111,7 @@ TEST_F(Lifecycle, FiveThousandRunsLeaveNothing) {
 TEST_F(Lifecycle, AKilledCallerLeavesNothing) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   for (int round = 0; round < 200; ++round) {
-    Words command = guard({"sandbox", "--tier", round % 4 == 0 ? "weaker_without_namespaces" : "full", "--"});
+    Words command = guard({"sandbox", "--tier", round % 4 == 0 ? "weaker-without-namespaces" : "full", "--"});
     command.insert(command.end(), busy.begin(), busy.end());
     Process caller(command);
     std::this_thread::sleep_for(std::chrono::microseconds(random() % 12'000));
@@ -121,6 +121,14 @@ TEST_F(Lifecycle, AKilledCallerLeavesNothing) {
     ASSERT_THAT(cgroups_of(helpers), testing::IsEmpty());
   }
   EXPECT_FALSE(helpers.empty());
+}
+
+TEST_F(Lifecycle, ACommandThatEndsLeavesNothing) {
+  for (int round = 0; round < 20; ++round) {
+    ASSERT_EQ(Process(guard({"sandbox", "--", "sh", "-c", "sleep 100 & exit 4"})).finish().status, 4);
+    ASSERT_NO_FATAL_FAILURE(reap_orphans());
+    ASSERT_THAT(cgroups_of(helpers), testing::IsEmpty());
+  }
 }
 
 TEST_F(Lifecycle, AKilledHelperIsReplacedAndTidiedUpAfter) {

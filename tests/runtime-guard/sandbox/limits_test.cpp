@@ -118,6 +118,9 @@ time.sleep()" + seconds +
   };
   EXPECT_EQ(outcome_of(forks("9", "0.05")), SandboxOutcome::exited);
   EXPECT_EQ(outcome_of(forks("10", "0")), SandboxOutcome::process_limit);
+  const std::string leave_together =
+      "r, w = os.pipe()\nfor _ in range(10):\n    if os.fork() == 0: os.close(w); os.read(r, 1); break\nos._exit(0)";
+  EXPECT_EQ(outcome_of(python(leave_together)), SandboxOutcome::process_limit);
   const SandboxResult storm = run({forks("60", "20")});
   EXPECT_EQ(storm.outcome, SandboxOutcome::process_limit);
   if (has_namespaces()) {

@@ -22,8 +22,8 @@ void expect_refusal(const SandboxResult& result, const Words& phrases) {
 
 TEST(KernelRefusal, OfNamespacesAsInDocker) {
   const auto docker = [] { refuse_calls({SYS_unshare, SYS_setns, SYS_mount, SYS_keyctl}, EPERM); };
-  expect_refusal(run_on_host_where(docker), {"Docker", "seccomp=unconfined", "weaker_without_namespaces"});
-  const SandboxResult weaker = run_on_host_where(docker, "weaker_without_namespaces");
+  expect_refusal(run_on_host_where(docker), {"Docker", "seccomp=unconfined", "weaker-without-namespaces"});
+  const SandboxResult weaker = run_on_host_where(docker, "weaker-without-namespaces");
   EXPECT_EQ(weaker.out, "ran\n");
   EXPECT_THAT(weaker.err, HasSubstr("lacks: namespaces"));
 }
@@ -34,9 +34,9 @@ TEST(KernelRefusal, OfNamespacesByTheirLimit) {
 
 TEST(KernelRefusal, OfLandlock) {
   const auto turned_off = [] { refuse_calls({SYS_landlock_create_ruleset}, EOPNOTSUPP); };
-  expect_refusal(run_on_host_where(turned_off), {"lsm=", "weaker_without_landlock"});
-  expect_refusal(run_on_host_where(turned_off, "weaker_without_namespaces"), {"Landlock"});
-  const SandboxResult weaker = run_on_host_where(turned_off, "weaker_without_landlock");
+  expect_refusal(run_on_host_where(turned_off), {"lsm=", "weaker-without-landlock"});
+  expect_refusal(run_on_host_where(turned_off, "weaker-without-namespaces"), {"Landlock"});
+  const SandboxResult weaker = run_on_host_where(turned_off, "weaker-without-landlock");
   EXPECT_EQ(weaker.out, "ran\n");
   EXPECT_THAT(weaker.err, HasSubstr("lacks: landlock"));
 }

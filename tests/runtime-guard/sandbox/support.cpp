@@ -20,6 +20,12 @@ namespace test {
 
 using sandbox::must;
 
+std::string test_name(SandboxTier tier) {
+  std::string name(name_of(tier));
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
 Words bash(const std::string& script) { return {"/bin/bash", "-c", "IN=${WEIR_IN-/in}\n" + script}; }
 
 Words python(const std::string& code) {

@@ -29,11 +29,13 @@ class EveryTier : public testing::TestWithParam<SandboxTier> {
   SandboxPolicy policy{.tier = GetParam()};
 };
 
+std::string test_name(SandboxTier tier);
+
 #define WEIR_IN_EVERY_TIER(suite)                                                                   \
   INSTANTIATE_TEST_SUITE_P(, suite,                                                                 \
                            testing::Values(SandboxTier::full, SandboxTier::weaker_without_landlock, \
                                            SandboxTier::weaker_without_namespaces),                 \
-                           [](const auto& tier) { return std::string(name_of(tier.param)); })
+                           [](const auto& tier) { return test_name(tier.param); })
 
 /// In the script, $IN is the input folder, whatever the tier.
 Words bash(const std::string& script);

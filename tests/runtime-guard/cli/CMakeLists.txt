@@ -1,0 +1,1 @@
+weir_test_as_both(guard_cli_test LIBRARIES weir_sandbox_test_support weir_cli_options SOURCES guard_test.cpp)
