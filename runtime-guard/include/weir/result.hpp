@@ -9,7 +9,7 @@
 
 namespace weir {
 
-/// Why a value was not used. One that answers a call holds no host path and does not repeat the value.
+/// Why a value was not used. One that answers a call holds no host path.
 struct Refusal {
   /// The slot or parameter at fault. Empty when no single one is.
   std::string argument;
@@ -54,7 +54,7 @@ class [[nodiscard]] Result {
   T operator*() && { return std::move(value()); }
   T* operator->() { return ok() ? &std::get<0>(state_) : throw Refused(refusal()); }
   const T* operator->() const { return ok() ? &std::get<0>(state_) : throw Refused(refusal()); }
-  T value_or(T fallback) const { return ok() ? value() : std::move(fallback); }
+  T value_or(const T& fallback) const { return ok() ? value() : fallback; }
 
  private:
   std::variant<T, Refusal> state_;

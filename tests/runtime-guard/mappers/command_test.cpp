@@ -10,7 +10,7 @@
 namespace weir::test {
 namespace {
 
-using namespace std::chrono_literals;
+using namespace std::literals;
 using testing::ElementsAre;
 
 struct CommandTest : testing::Test {
@@ -22,13 +22,11 @@ struct CommandTest : testing::Test {
 
 TEST_F(CommandTest, AnyBytesArriveAsOneArgumentOrAreRefused) {
   const Command print({"printf", "%s\\0", "first", value, value.after("--k="), "last"});
-  std::mt19937 random(1);
-  for (int i = 0; i < 400; ++i) {
-    const std::string text = awkward_text(random);
+  for (const std::string& text : awkward_texts(400)) {
     const Result<Output> output = print.run({text});
     ASSERT_EQ(output.ok(), text.find('\0') == text.npos && text.find_first_of("-+@") != 0) << text;
     if (!output) continue;
-    ASSERT_EQ(output->out, std::string("first") + '\0' + text + '\0' + "--k=" + text + '\0' + "last" + '\0');
+    ASSERT_EQ(output->out, ("first\0"s + text).append("\0--k="s).append(text).append("\0last\0"s));
   }
 }
 

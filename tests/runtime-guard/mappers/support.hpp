@@ -26,7 +26,8 @@ std::string rule_on_declaring(const Arguments&... arguments) {
 }
 
 /// Random bytes mixed with the punctuation of shells, SQL, HTML, URLs and templates.
-inline std::string awkward_text(std::mt19937& random) {
+inline std::string awkward_text(unsigned seed) {
+  std::mt19937 random(seed);
   static constexpr const char* pieces[] = {
       "'", "\"", "`", "$(x)", ";", "|", "&",  " ",  "\n", "\r",  "\t",   "-",     "--",    "@", "=", "+", "*", "\\",
       "/", "..", ".", "%2e",  "?", "#", ":v", "$1", "/*", "<b>", "</p>", "&amp;", "{{v}}", ",", "é", "a", "b", "0"};
@@ -39,6 +40,12 @@ inline std::string awkward_text(std::mt19937& random) {
     }
   }
   return text;
+}
+
+inline std::vector<std::string> awkward_texts(unsigned count) {
+  std::vector<std::string> texts(count);
+  for (unsigned seed = 0; seed < count; ++seed) texts[seed] = awkward_text(seed);
+  return texts;
 }
 
 }  // namespace weir::test

@@ -1,0 +1,181 @@
+#include "weir/sql.hpp"
+
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <thread>
+
+#include "tests/runtime-guard/mappers/support.hpp"
+
+namespace weir::test {
+namespace {
+
+using namespace std::literals;
+
+/// A server of this test's own, on a socket in a scratch folder.
+class PostgresServer {
+ public:
+  PostgresServer() {
+    std::filesystem::permissions(folder_.path(), std::filesystem::perms::all);
+    const std::string data = folder_.path() / "data";
+    waitpid(start({WEIR_POSTGRES_BIN "/initdb", "-N", "-U", "weir", "-A", "trust", "-E", "UTF8", "--no-locale", data}),
+            nullptr, 0);
+    id_ = start({WEIR_POSTGRES_BIN "/postgres", "-F", "-D", data, "-h", "", "-k", folder_.path(), "-c",
+                 "log_min_messages=panic"});
+    for (int tries = 0; tries < 1200; ++tries) {
+      try {
+        Database::postgres(connection());
+        return;
+      } catch (const Refused&) {
+        std::this_thread::sleep_for(50ms);
+      }
+    }
+  }
+  ~PostgresServer() {
+    kill(id_, SIGINT);
+    waitpid(id_, nullptr, 0);
+  }
+  std::string connection() const { return "user=weir dbname=postgres host=" + folder_.path().string(); }
+
+ private:
+  static pid_t start(std::vector<std::string> words) {
+    // PostgreSQL does not run as root.
+    if (geteuid() == 0) words.insert(words.begin(), {"--reuid=65534", "--regid=65534", "--clear-groups"});
+    words.insert(words.begin(), {"env", "-C", "/", "setpriv", "--pdeathsig=QUIT"});
+    std::vector<char*> arguments(words.size() + 1);
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    pid_t id = 0;
+    if (posix_spawnp(&id, "env", nullptr, nullptr, arguments.data(), environ) != 0) throw std::runtime_error("no env");
+    return id;
+  }
+
+  ScratchDir folder_;
+  pid_t id_ = 0;
+};
+
+struct SqlTest : testing::TestWithParam<std::string> {
+  static std::string server() {
+    static const PostgresServer shared;
+    return shared.connection();
+  }
+
+  ScratchDir scratch;
+  bool postgres = GetParam() == "postgres";
+  std::string where = postgres ? server() : (scratch.path() / "db").string();
+  Database database = postgres ? Database::postgres(where) : Database::sqlite(where);
+
+  void SetUp() override {
+    database.declare_schema(
+        "DROP TABLE IF EXISTS notes; DROP TABLE IF EXISTS secrets; CREATE TABLE notes(id int PRIMARY KEY, body text);"
+        "CREATE TABLE secrets(body text); INSERT INTO notes VALUES (1, 'b'), (2, 'a'), (3, NULL);"
+        "INSERT INTO secrets VALUES ('b')");
+  }
+  SqlReader reader(SqlLimits limits = {}) const {
+    return (postgres ? SqlReader::postgres : SqlReader::sqlite)(where, {"notes"}, limits);
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Engines, SqlTest, testing::Values("sqlite", "postgres"));
+
+TEST_P(SqlTest, AnyBytesArriveAsOneValueOrAreRefused) {
+  const Sql change(database, "UPDATE notes SET body = :v /* :no */ WHERE id = :id RETURNING body, ':no'");
+  for (const std::string& text : awkward_texts(500)) {
+    const Result<Rows> rows = change.run({text, 1});
+    if (!rows) {
+      ASSERT_TRUE(postgres && std::ranges::any_of(text, [](signed char byte) { return byte <= 0; })) << text;
+      continue;
+    }
+    ASSERT_EQ(std::tuple(rows->changed(), rows->text(0, 0), rows->text(0, 1)), std::tuple(1, text, ":no"));
+  }
+}
+
+TEST_P(SqlTest, TakesListsAndIdentifiersFromAClosedSet) {
+  const std::vector<Slot> slots = {slot::integer("ids", 0, 9).list(), slot::one_of("order", {"id", "body"})};
+  const Sql among(database, "SELECT id FROM notes WHERE id IN (:ids) ORDER BY {order}", slots);
+  const Sql others(database, "SELECT id FROM notes WHERE id not in ( :ids ) ORDER BY {order}", slots);
+  EXPECT_EQ(among.run({std::vector{1, 2}, "body"})->integer(0, 0), 2);
+  EXPECT_EQ(among.run({std::vector<int>(), "id"})->size(), 0U);
+  EXPECT_EQ(others.run({std::vector<int>(), "id"})->size(), 3U);
+  EXPECT_TRUE(Sql(database, "SELECT body FROM notes WHERE id = :n AND id = :n").run({3})->is_null(0, 0));
+  EXPECT_EQ(among.run({1, "id; --"}).refusal().argument, "order");
+  EXPECT_EQ(rule_on_declaring<Sql>(database, "SELECT {column} FROM notes"), "unsafe-place");
+  for (const char* text : {"SELECT 1; SELECT 2", "SELECT absent FROM notes", "SELECT id FROM notes WHERE id = $1"}) {
+    EXPECT_THROW(Sql(database, text), Refused) << text;
+  }
+}
+
+TEST_P(SqlTest, TransactionsFromManyThreadsCommitOrRollBack) {
+  const Sql add(database, "INSERT INTO notes VALUES (:id, '')");
+  std::vector<std::jthread> threads(6);
+  for (int i = 0; i < 6; ++i) {
+    threads[i] = std::jthread([&, i] {
+      const Result<void> done = database.transaction([&]() -> Result<void> {
+        add.run({10 + i}).value();
+        const Result<Rows> second = add.run({i % 2 == 0 ? 1 : 20 + i});
+        return second ? Result<void>() : second.refusal();
+      });
+      EXPECT_EQ(done.ok(), i % 2 == 1);
+    });
+  }
+  threads.clear();
+  EXPECT_EQ(reader().query("SELECT count(*) FROM notes")->integer(0, 0), 9);
+}
+
+TEST_P(SqlTest, TheReaderAnswersOrdinaryQueries) {
+  const SqlReader notes = reader();
+  for (const char* text :
+       {"SELECT upper(n.body) FROM notes n WHERE n.id = 1; -- done",
+        "WITH c AS (SELECT * FROM notes) SELECT 'B', count(*) FROM c",
+        "SELECT upper(max(body)) FROM notes JOIN (SELECT 1 AS id) s USING (id) WHERE body LIKE 'b%'",
+        "WITH RECURSIVE c(n) AS (SELECT 1 UNION SELECT n + 1 FROM c WHERE n < 3) SELECT 'B' FROM c"}) {
+    EXPECT_EQ(notes.query(text)->text(0, 0), "B") << text;
+  }
+}
+
+TEST_P(SqlTest, TheReaderRefusesTheRest) {
+  const SqlReader notes = reader({.max_rows = 2});
+  for (const char* text :
+       {"SELECT * FROM secrets", "SELECT count(*) FROM secrets", "SELECT id FROM notes JOIN secrets USING (body)",
+        "WITH notes AS (SELECT * FROM secrets) SELECT * FROM notes",
+        "SELECT * FROM (WITH secrets AS (SELECT 1) SELECT * FROM secrets) a, secrets",
+        postgres ? "SELECT * FROM pg_authid" : "SELECT * FROM sqlite_master",
+        postgres ? "TABLE secrets" : "SELECT 1 WHERE 1 IN secrets"}) {
+    EXPECT_EQ(rule_of(notes.query(text)), "table") << text;
+  }
+  for (const char* text : {"DELETE FROM notes", "DELETE FROM notes RETURNING id", "COMMIT", "VACUUM",
+                           postgres ? "WITH d AS (DELETE FROM notes) SELECT 1" : "ATTACH ':memory:' AS other"}) {
+    EXPECT_EQ(rule_of(notes.query(text)), "read-only") << text;
+  }
+  EXPECT_EQ(rule_of(notes.query("SELECT 1; SELECT 2")), "one-statement");
+  EXPECT_EQ(rule_of(notes.query("SELECT * FROM notes")), "row-limit");
+  EXPECT_EQ(rule_of(reader({.max_bytes = 3}).query("SELECT 'four'")), "too-large");
+  EXPECT_EQ(rule_of(reader({.timeout = 50ms})
+                        .query("WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < 1e9) SELECT "
+                               "count(*) FROM c")),
+            "time-limit");
+  std::string deep = "SELECT 1";
+  for (int i = 0; i < 8000; ++i) deep += "+1";
+  EXPECT_FALSE(notes.query(deep));
+  EXPECT_EQ(notes.query("SELECT count(*) FROM notes")->integer(0, 0), 3);
+  if (!postgres) return;
+  for (const char* text : {"SELECT pg_read_file('PG_VERSION')", "SELECT t.pg_read_file FROM lower('PG_VERSION') t",
+                           "SELECT query_to_xml('TABLE secrets', true, true, '')"}) {
+    EXPECT_EQ(rule_of(notes.query(text)), "function") << text;
+  }
+}
+
+TEST(SqliteReader, SearchesANamedFullTextTable) {
+  const ScratchDir scratch;
+  const std::string file = scratch.path() / "db";
+  Database::sqlite(file).declare_schema(
+      "CREATE VIRTUAL TABLE a USING fts5(body); CREATE VIRTUAL TABLE b USING fts5(body); INSERT INTO a VALUES ('x y')");
+  const SqlReader reader = SqlReader::sqlite(file, {"a"});
+  EXPECT_EQ(reader.query("SELECT body FROM a WHERE a MATCH 'y' ORDER BY rank")->text(0, 0), "x y");
+  EXPECT_EQ(reader.query("SELECT sum(value) FROM json_each('[1, 2]')")->integer(0, 0), 3);
+  EXPECT_FALSE(reader.query("SELECT * FROM b"));
+  EXPECT_FALSE(reader.query("SELECT * FROM pragma_database_list"));
+  EXPECT_FALSE(reader.query("SELECT * FROM b_content"));
+}
+
+}  // namespace
+}  // namespace weir::test
