@@ -37,7 +37,7 @@ bool make_relative(const Anchor& root, std::string_view& path) {
 
 }  // namespace
 
-Descriptor open_beneath(int directory, const char* path, int flags, bool follow_links) {
+Descriptor open_beneath(int directory, const char* path, std::uint64_t flags, bool follow_links) {
   open_how how{};
   how.flags = flags | O_CLOEXEC;
   how.mode = (flags & O_CREAT) != 0 ? 0666 : 0;

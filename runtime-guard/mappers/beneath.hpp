@@ -1,6 +1,7 @@
 // Path resolution beneath a directory descriptor. Failures are errno values; EXDEV means "leads outside".
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -9,7 +10,7 @@
 namespace weir {
 
 /// openat2, kept beneath `directory`. Sets errno on failure.
-Descriptor open_beneath(int directory, const char* path, int flags, bool follow_links = false);
+Descriptor open_beneath(int directory, const char* path, std::uint64_t flags, bool follow_links = false);
 
 /// The root's descriptor, and the two absolute names by which it is known.
 struct Anchor {

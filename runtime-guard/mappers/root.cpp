@@ -13,6 +13,10 @@
 namespace weir {
 namespace {
 
+/// OPENAT2_REGULAR and its EFTYPE, which only recent kernels and their headers have.
+constexpr std::uint64_t only_regular = std::uint64_t{1} << 32U;
+constexpr int wrong_file_type = 134;
+
 Result<void> require_path(const Untrusted& path) {
   if (Result<void> text = require_text(path, "path"); !text) return text;
   if (path.size() >= PATH_MAX) return refuse_errno(path, ENAMETOOLONG);
@@ -26,25 +30,6 @@ Entry entry_of(std::string name, const struct stat& status) {
                            : S_ISLNK(status.st_mode) ? Entry::Type::link
                                                      : Entry::Type::other;
   return {std::move(name), type, static_cast<std::uint64_t>(status.st_size), status.st_mtime};
-}
-
-Result<Descriptor> open_regular(const Root& root, const Untrusted& path, struct stat& status) {
-  if (const Result<void> valid = require_path(path); !valid) return valid.refusal();
-  // Without O_NONBLOCK, opening a FIFO would wait for a writer.
-  constexpr int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY;
-  const std::string& text = UntrustedAccess::text(path);
-  const std::string& directory = root.directory();
-  const bool inside = text.starts_with(directory) && text[directory.size()] == '/';
-  Descriptor file = open_beneath(root.descriptor(), text.c_str() + (inside ? directory.size() + 1 : 0), flags, true);
-  // The kernel refuses every absolute link, even one that stays inside, and any ".." during a rename.
-  if (!file && (errno == EXDEV || errno == EAGAIN)) {
-    const Result<std::string> resolved = root.locate(path);
-    if (!resolved) return resolved.refusal();
-    file = open_beneath(root.descriptor(), resolved->c_str(), flags);
-  }
-  if (!file || fstat(file.get(), &status) != 0) return refuse_errno(path, errno);
-  if (!S_ISREG(status.st_mode)) return refuse_errno(path, S_ISDIR(status.st_mode) ? EISDIR : ENXIO);
-  return file;
 }
 
 /// Adds a folder's entries, in reverse order of name. E2BIG when `entries` would pass `most`.
@@ -90,7 +75,7 @@ Refusal refuse_errno(const Untrusted& path, int error) {
     case EISDIR:
       return because("not-a-file", "is a folder");
     case ENXIO:
-      return because("not-a-file", "is a pipe, socket or device");
+      return because("not-a-file", "is not a regular file");
     case ENOTDIR:
       return because("not-a-folder", "names a file where a folder is needed");
     case ENOTEMPTY:
@@ -121,6 +106,7 @@ Root::Root(const std::filesystem::path& directory, RootOptions options) : state_
     refuse_declaration("", "kernel",
                        "openat2 is unavailable; use Linux 5.6 or later, and allow it in seccomp profiles");
   }
+  state_->kernel_checks_type = !open_beneath(descriptor(), ".", O_RDONLY | only_regular) && errno == wrong_file_type;
   anchor.declared = std::filesystem::absolute(directory);
   state_->options = std::move(options);
 }
@@ -162,14 +148,30 @@ Result<std::string> Root::locate(const Untrusted& path, Access access) const {
 }
 
 Result<Descriptor> Root::open(const Untrusted& path) const {
+  if (const Result<void> valid = require_path(path); !valid) return valid.refusal();
+  // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+  const std::uint64_t flags = O_RDONLY | O_NONBLOCK | O_NOCTTY | (state_->kernel_checks_type ? only_regular : 0);
+  const std::string& text = UntrustedAccess::text(path);
+  const bool inside = text.starts_with(directory()) && text[directory().size()] == '/';
+  Descriptor file = open_beneath(descriptor(), text.c_str() + (inside ? directory().size() + 1 : 0), flags, true);
+  // The kernel refuses every absolute link, even one that stays inside, and any ".." during a rename.
+  if (!file && (errno == EXDEV || errno == EAGAIN)) {
+    const Result<std::string> resolved = locate(path);
+    if (!resolved) return resolved.refusal();
+    file = open_beneath(descriptor(), resolved->c_str(), flags);
+  }
+  if (!file) return refuse_errno(path, errno == wrong_file_type ? ENXIO : errno);
+  if (state_->kernel_checks_type) return file;
   struct stat status{};
-  return open_regular(*this, path, status);
+  if (fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return refuse_errno(path, ENXIO);
+  return file;
 }
 
 Result<std::string> Root::read(const Untrusted& path) const {
-  struct stat status{};
-  const Result<Descriptor> file = open_regular(*this, path, status);
+  const Result<Descriptor> file = open(path);
   if (!file) return file.refusal();
+  struct stat status{};
+  if (fstat(file->get(), &status) != 0) return refuse_errno(path, errno);
   const std::uint64_t most = options().max_file_bytes;
   if (static_cast<std::uint64_t>(status.st_size) > most) return refuse_errno(path, EFBIG);
   std::string content(status.st_size + 1, '\0');

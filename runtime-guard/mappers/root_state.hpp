@@ -12,6 +12,7 @@ namespace weir {
 struct Root::State {
   Anchor anchor;
   RootOptions options;
+  bool kernel_checks_type = false;
   std::atomic<std::uint64_t> written{0};
 
   /// A name, and the open folder that holds it.

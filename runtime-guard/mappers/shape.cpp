@@ -158,7 +158,8 @@ Result<void> add_arguments(const Slot& slot, const Untrusted& value, const Comma
       return refused("option", "may not begin with '-', '+' or '@', which mark options and response files");
     }
     // Landlock grants the whole root, so text that the program may take for a path gets this check too.
-    if (options.writes && text.find('/') != std::string::npos) {
+    // HEAD alone is far more often a revision.
+    if (options.writes && text != "HEAD") {
       const Result<void> free = require_unprotected(options.root->options(), value, text);
       if (!free) return refused(free.refusal().rule, free.refusal().reason);
     }

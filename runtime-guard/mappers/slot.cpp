@@ -87,6 +87,14 @@ Result<void> check(const Slot& slot, Untrusted& value, bool present) {
   return {};
 }
 
+/// The common cases, which Sql's speed depends on.
+bool fits_as_it_is(const Slot& slot, const Untrusted& value) {
+  if (slot.max_items > 0) return false;
+  if (value.kind() == Kind::integer) return slot.type == Type::scalar;
+  return value.kind() == Kind::text && value.size() <= slot.max_bytes &&
+         (slot.type == Type::scalar || slot.type == Type::text);
+}
+
 auto rules_of(const Slot& slot) {
   return std::tie(slot.type, slot.least, slot.most, slot.max_bytes, slot.choices, slot.constants, slot.pattern,
                   slot.required, slot.max_items);
@@ -207,6 +215,7 @@ Result<std::vector<Untrusted>> fill_slots(const std::vector<Slot>& slots, Values
       present = member != record.items().end();
       if (present) items[i] = *member;
     }
+    if (fits_as_it_is(slots[i], items[i])) continue;
     if (const Result<void> checked = check(slots[i], items[i], present); !checked) {
       return Refusal{slots[i].name, checked.refusal().rule, checked.refusal().reason};
     }

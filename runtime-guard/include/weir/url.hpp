@@ -17,7 +17,7 @@ struct UrlOptions {
   std::vector<std::string> origins;
   /// Private addresses and ranges that may be connected to.
   std::vector<std::string> addresses;
-  /// "Name: value". They are not sent on once a redirect changes the origin.
+  /// "Name: value". They go to the first origin, which under within() the model picks, and not on to another.
   std::vector<std::string> headers;
   /// For the whole fetch, redirects included.
   std::chrono::milliseconds timeout = std::chrono::seconds(30);

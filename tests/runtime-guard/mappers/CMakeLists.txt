@@ -1,3 +1,4 @@
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(gumbo REQUIRED IMPORTED_TARGET gumbo)
 file(GLOB postgres_folders /usr/lib/postgresql/*/bin)
 find_path(WEIR_POSTGRES_BIN initdb HINTS ${postgres_folders} REQUIRED)

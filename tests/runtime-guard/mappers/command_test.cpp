@@ -80,6 +80,7 @@ TEST_F(CommandTest, TheProgramSeesOnlyItsRoot) {
   const Command touch(root, {"touch", slot::path("p")}, {.writes = true});
   EXPECT_TRUE(touch.run({"new"})->succeeded());
   EXPECT_EQ(rule_of(touch.run({".envrc"})), "protected");
+  EXPECT_EQ(rule_of(Command(root, {"touch", value}, {.writes = true}).run({".envrc"})), "protected");
 }
 
 TEST_F(CommandTest, InheritsNothing) {

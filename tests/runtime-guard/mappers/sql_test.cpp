@@ -18,10 +18,11 @@ class PostgresServer {
   PostgresServer() {
     std::filesystem::permissions(folder_.path(), std::filesystem::perms::all);
     const std::string data = folder_.path() / "data";
-    waitpid(start({WEIR_POSTGRES_BIN "/initdb", "-N", "-U", "weir", "-A", "trust", "-E", "UTF8", "--no-locale", data}),
+    const std::string programs = WEIR_POSTGRES_BIN;
+    waitpid(start({programs + "/initdb", "-N", "-U", "weir", "-A", "trust", "-E", "UTF8", "--no-locale", data}),
             nullptr, 0);
-    id_ = start({WEIR_POSTGRES_BIN "/postgres", "-F", "-D", data, "-h", "", "-k", folder_.path(), "-c",
-                 "log_min_messages=panic"});
+    id_ = start(
+        {programs + "/postgres", "-F", "-D", data, "-h", "", "-k", folder_.path(), "-c", "log_min_messages=panic"});
     for (int tries = 0; tries < 1200; ++tries) {
       try {
         Database::postgres(connection());
