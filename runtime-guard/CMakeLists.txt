@@ -1,5 +1,10 @@
 include(${PROJECT_SOURCE_DIR}/cmake/component.cmake)
 
+# A project that fetches Weir builds only what it links.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
+endif()
+
 if(TARGET weir_rules)
   weir_publish(rules DESCRIPTION "Weir's built-in rules" PKG_CONFIG yaml-cpp)
 endif()
