@@ -4,7 +4,9 @@ target_link_libraries(weir_pipeline PUBLIC weir_findings
   $<TARGET_NAME_IF_EXISTS:weir_frontend> $<TARGET_NAME_IF_EXISTS:weir_flow>)
 target_precompile_headers(weir_pipeline REUSE_FROM weir_findings)
 
-add_library(weir_commands STATIC commands.cpp console.cpp)
+add_library(weir_commands STATIC commands.cpp console.cpp init.cpp)
+weir_embed(weir_commands templates starter.yaml
+  ${PROJECT_SOURCE_DIR}/integration/github/workflow.yml ${PROJECT_SOURCE_DIR}/integration/gitlab/weir.gitlab-ci.yml)
 target_link_libraries(weir_commands PUBLIC weir_pipeline weir_report)
 target_precompile_headers(weir_commands REUSE_FROM weir_findings)
 
@@ -14,5 +16,8 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/analyzer/flow/CMakeLists.txt AND EXISTS ${PROJEC
   target_link_libraries(weir PRIVATE weir_commands CLI11::CLI11)
   # Optimising CLI11 would triple this file's compile time, to save microseconds.
   target_compile_options(weir PRIVATE -O1)
-  install(TARGETS weir)
+  install(TARGETS weir COMPONENT analyzer)
+  install(PROGRAMS ${PROJECT_SOURCE_DIR}/integration/ci/weir-ci TYPE BIN COMPONENT analyzer)
+  install(FILES ${PROJECT_SOURCE_DIR}/integration/cmake/WeirCheckConfig.cmake
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/WeirCheck COMPONENT analyzer)
 endif()

@@ -7,6 +7,7 @@
 #include "analyzer/cli/console.hpp"
 #include "analyzer/cli/pipeline.hpp"
 #include "analyzer/ir/format.hpp"
+#include "analyzer/report/audit/audit.hpp"
 #include "analyzer/report/explain.hpp"
 #include "analyzer/report/report.hpp"
 #include "analyzer/report/wording.hpp"
@@ -17,13 +18,26 @@ namespace {
 
 using findings::Outcome;
 
-enum class Format : std::uint8_t { text, json, sarif, github, gitlab };
-constexpr std::array<std::string_view, 5> format_names = {"text", "json", "sarif", "github", "gitlab"};
+enum class Format : std::uint8_t { text, json, sarif, github, gitlab, markdown };
+constexpr std::array<std::string_view, 6> format_names = {"text", "json", "sarif", "github", "gitlab", "markdown"};
+constexpr std::array<std::string_view, 2> audit_format_names = {"html", "json"};
 
 std::size_t choice(std::string_view what, std::string_view word, std::span<const std::string_view> choices) {
   const auto found = std::ranges::find(choices, word);
   if (found == choices.end()) throw std::runtime_error(rules::unknown_word(what, word, choices));
   return found - choices.begin();
+}
+
+/// The index of each format that is asked for, and its file.
+std::vector<std::pair<std::size_t, std::string>> outputs_for(const Arguments& arguments, std::string_view first_format,
+                                                             std::span<const std::string_view> formats) {
+  std::vector<std::pair<std::size_t, std::string>> outputs{{choice("format", first_format, formats), arguments.output}};
+  for (const std::string& also : arguments.also) {
+    const auto [format, file] = llvm::StringRef(also).split('=');
+    if (file.empty()) throw std::runtime_error("--also takes FORMAT=FILE, not '" + also + "'");
+    outputs.emplace_back(choice("format", format, formats), file);
+  }
+  return outputs;
 }
 
 report::Terminal terminal_for(const Arguments& arguments, bool on_terminal) {
@@ -43,6 +57,8 @@ std::string render(Format format, const Outcome& outcome, const report::Terminal
       return report::github(outcome);
     case Format::gitlab:
       return report::serialise(report::gitlab(outcome));
+    case Format::markdown:
+      return report::markdown(outcome);
     case Format::text:
       break;
   }
@@ -63,7 +79,9 @@ CheckRequest request_for(const Arguments& arguments) {
                                    .build_dir = arguments.build_dir,
                                    .flags = arguments.flags},
                        .config = arguments.config,
-                       .baseline = arguments.baseline};
+                       .baseline = arguments.baseline,
+                       .base = arguments.base,
+                       .policy_from_base = arguments.policy == "base"};
   if (const auto folder = ir::Cache::default_folder(); !arguments.no_cache && !folder.empty()) {
     request.cache_folder = folder;
   }
@@ -83,7 +101,7 @@ auto with_progress(const Arguments& arguments, Work work) {
   return work(request);
 }
 
-frontend::Lowered lower_only(const CheckRequest& request) { return lower(prepare(request).project, request); }
+frontend::Lowered lower_only(const CheckRequest& request) { return lower(discover(request), request); }
 
 int fill_cache(const Arguments& arguments) {
   if (arguments.no_cache || !ir::Cache(ir::Cache::default_folder()).lasting()) {
@@ -103,20 +121,11 @@ void write_summary(const Outcome& outcome, const Arguments& arguments) {
 
 int run_check(const Arguments& arguments) {
   if (arguments.shard) return fill_cache(arguments);
-  std::vector<std::pair<Format, std::string>> outputs;
-  const auto add_output = [&](std::string_view format, std::string_view file) {
-    outputs.emplace_back(static_cast<Format>(choice("format", format, format_names)), file);
-  };
-  add_output(arguments.format, arguments.output);
-  for (const std::string& also : arguments.also) {
-    const auto [format, file] = llvm::StringRef(also).split('=');
-    if (file.empty()) throw std::runtime_error("--also takes FORMAT=FILE, not '" + also + "'");
-    add_output(format, file);
-  }
-
+  const auto outputs = outputs_for(arguments, arguments.format.value_or("text"), format_names);
   const Outcome outcome = with_progress(arguments, check);
   for (const auto& [format, file] : outputs) {
-    write_output(file, render(format, outcome, terminal_for(arguments, file == "-" && is_terminal(STDOUT_FILENO))));
+    write_output(file, render(static_cast<Format>(format), outcome,
+                              terminal_for(arguments, file == "-" && is_terminal(STDOUT_FILENO))));
   }
   write_summary(outcome, arguments);
   return static_cast<int>(outcome.verdict());
@@ -139,8 +148,22 @@ int run_baseline(const Arguments& arguments) {
   return 0;
 }
 
+int run_report(const Arguments& arguments) {
+  const char* by_name = arguments.output.ends_with(".json") ? "json" : "html";
+  const auto outputs = outputs_for(arguments, arguments.format.value_or(by_name), audit_format_names);
+  std::optional<report::Doctor> doctor;
+  if (arguments.doctor) doctor = report::load_doctor(*arguments.doctor);
+  const Outcome outcome = with_progress(arguments, check);
+  const llvm::json::Value facts = report::audit(outcome, doctor, arguments.title.value_or(""));
+  for (const auto& [format, file] : outputs) {
+    write_output(file, audit_format_names[format] == "json" ? report::serialise(facts) : report::audit_page(facts));
+  }
+  write_summary(outcome, arguments);
+  return 0;
+}
+
 int run_commands(const Arguments& arguments) {
-  write_output(arguments.output, project::compile_commands(prepare(request_for(arguments)).project));
+  write_output(arguments.output, project::compile_commands(discover(request_for(arguments))));
   return 0;
 }
 

@@ -13,18 +13,22 @@ struct Arguments {
   std::vector<std::string> paths;
   /// What follows `--`.
   std::vector<std::string> flags;
-  std::optional<std::string> build_dir, config, baseline, shard;
-  std::string format = "text", output = "-", sources = "model", colour = "auto";
+  std::optional<std::string> build_dir, config, format, baseline, base, shard, doctor, title;
+  std::string output = "-", sources = "model", colour = "auto", policy = "head";
   /// Further outputs of the same run, each FORMAT=FILE.
   std::vector<std::string> also;
   /// 0 for one on each core.
   unsigned jobs = 0;
   bool no_cache = false, no_shared_headers = false, verbose = false;
   std::string rule;
+  /// For `weir init`.
+  std::optional<std::string> ci, from;
 };
 
 int run_check(const Arguments& arguments);
 int run_baseline(const Arguments& arguments);
+int run_report(const Arguments& arguments);
+int run_init(const Arguments& arguments);
 int run_commands(const Arguments& arguments);
 int run_explain(const Arguments& arguments);
 int run_ir(const Arguments& arguments);

@@ -37,6 +37,9 @@ void add_scan_options(CLI::App& command, Arguments& arguments) {
 void add_gate_options(CLI::App& command, Arguments& arguments) {
   add_scan_options(command, arguments);
   command.add_option("--baseline", arguments.baseline, "Findings recorded here do not fail")->type_name("FILE");
+  command.add_option("--also", arguments.also, "Write another format from the same run; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FORMAT=FILE");
 }
 
 int run(std::vector<std::string> words) {
@@ -58,10 +61,15 @@ int run(std::vector<std::string> words) {
 
   CLI::App& check = add_command("check", "Report each flow from a model to a sink", run_check);
   add_gate_options(check, arguments);
-  check.add_option("--format", arguments.format, "text, json, sarif, github or gitlab")->type_name("FORMAT");
-  check.add_option("--also", arguments.also, "Write another format from the same run; may be repeated")
-      ->allow_extra_args(false)
-      ->type_name("FORMAT=FILE");
+  check.add_option("--format", arguments.format, "text (default), json, sarif, github, gitlab or markdown")
+      ->type_name("FORMAT");
+  CLI::Option* base =
+      check.add_option("--base", arguments.base, "A checkout of the base branch: show how the policy differs")
+          ->type_name("DIR");
+  check.add_option("--policy", arguments.policy, "Judge by this tree's policy (head, the default) or the base's")
+      ->check(CLI::IsMember({"head", "base"}).description(""))
+      ->needs(base)
+      ->type_name("head|base");
   check.add_option("--shard", arguments.shard, "Only parse part I of N into the cache, and stop")->type_name("I/N");
   check.footer(
       "Compiler flags may follow '--'.\n"
@@ -69,6 +77,20 @@ int run(std::vector<std::string> words) {
 
   add_scan_options(add_command("baseline", "Record today's findings, so that only new ones fail", run_baseline),
                    arguments);
+
+  CLI::App& report = add_command("report", "Write a report for auditors", run_report);
+  add_gate_options(report, arguments);
+  report.add_option("--format", arguments.format, "html or json (default: by the output's name)")->type_name("FORMAT");
+  report.add_option("--doctor", arguments.doctor, "The output of 'weir-guard doctor --format json'")->type_name("FILE");
+  report.add_option("--title", arguments.title, "The name of what is audited")->type_name("TEXT");
+
+  CLI::App& init = add_command("init", "Write weir.yaml and a CI file", run_init);
+  init.add_option("--ci", arguments.ci, "github, gitlab or none (default: what the repository uses)")
+      ->check(CLI::IsMember({"github", "gitlab", "none"}).description(""))
+      ->type_name("NAME");
+  init.add_option("--from", arguments.from, "Where CI gets Weir: OWNER/REPOSITORY for GitHub, an image for GitLab")
+      ->type_name("SOURCE");
+
   add_command("explain", "Show a rule with unsafe code and its fix, or list the rules", run_explain)
       .add_option("RULE", arguments.rule)
       ->type_name("");

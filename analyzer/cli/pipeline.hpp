@@ -17,6 +17,10 @@ struct CheckRequest {
   /// Otherwise weir.yaml is looked for, from the paths upwards.
   std::optional<std::filesystem::path> config;
   std::optional<std::filesystem::path> baseline;
+  /// A checkout of the branch that this tree would be merged into, to compare the policy with.
+  std::optional<std::filesystem::path> base;
+  /// Judge by the base's weir.yaml, baseline, comments and annotations.
+  bool policy_from_base = false;
   /// Where lowered units are kept between runs, if anywhere.
   std::optional<std::filesystem::path> cache_folder;
   frontend::Options frontend;
@@ -30,16 +34,7 @@ struct CheckRequest {
 findings::Outcome check(const CheckRequest& request);
 
 /// The first stages of check(), for the commands that stop early.
-struct Prepared {
-  rules::Policy policy;
-  project::Project project;
-  /// Absolute; empty when there is no weir.yaml.
-  std::filesystem::path config;
-  std::string config_text;
-  /// The folder that the policy's globs are relative to.
-  std::filesystem::path config_dir;
-};
-Prepared prepare(const CheckRequest& request);
+project::Project discover(const CheckRequest& request);
 frontend::Lowered lower(const project::Project& project, const CheckRequest& request);
 
 }  // namespace weir::cli

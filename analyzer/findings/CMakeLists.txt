@@ -1,5 +1,6 @@
 add_library(weir_findings STATIC
-  baseline.cpp coverage.cpp finding.cpp json_io.cpp outcome.cpp rule_text.cpp source_text.cpp waivers.cpp)
+  baseline.cpp coverage.cpp finding.cpp json_io.cpp outcome.cpp policy_changes.cpp rule_text.cpp
+  source_text.cpp waivers.cpp)
 target_link_libraries(weir_findings PUBLIC weir_ir weir_project)
 # These headers are most of each file's compile time, here and in the folders downstream.
 target_precompile_headers(weir_findings PRIVATE

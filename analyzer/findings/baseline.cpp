@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <map>
-#include <stdexcept>
 
 #include "analyzer/findings/json_io.hpp"
+#include "rules/yaml_reader.hpp"
 
 namespace weir::findings {
 namespace {
@@ -37,10 +37,10 @@ std::vector<BaselineRow> load_baseline(const std::string& file) {
   const llvm::json::Value document = load_json(file);
   const llvm::json::Object* top = document.getAsObject();
   if (!top || top->getString("format") != "weir-baseline" || !top->getArray("findings")) {
-    throw std::runtime_error(file + ": not a baseline; write one with 'weir baseline --output FILE'");
+    throw rules::ConfigError(file + ": not a baseline; write one with 'weir baseline --output FILE'");
   }
   if (top->getInteger("version") != baseline_version) {
-    throw std::runtime_error(file + ": this Weir reads version " + std::to_string(baseline_version) +
+    throw rules::ConfigError(file + ": this Weir reads version " + std::to_string(baseline_version) +
                              " of the baseline; write it again with 'weir baseline'");
   }
   std::vector<BaselineRow> rows;
@@ -48,7 +48,7 @@ std::vector<BaselineRow> load_baseline(const std::string& file) {
     BaselineRow& row = rows.emplace_back();
     for (const auto& [name, member] : columns) {
       const auto text = value.getAsObject() ? value.getAsObject()->getString(name) : std::nullopt;
-      if (!text) throw std::runtime_error(file + ": finding " + std::to_string(rows.size()) + " has no '" + name + "'");
+      if (!text) throw rules::ConfigError(file + ": finding " + std::to_string(rows.size()) + " has no '" + name + "'");
       row.*member = *text;
     }
   }

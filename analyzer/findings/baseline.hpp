@@ -21,7 +21,7 @@ struct BaselineRow {
 /// `file` is the sink's, as it will be stored.
 BaselineRow row_for(const Finding& finding, std::string file);
 
-/// Throws std::runtime_error with a message for the user.
+/// Throws rules::ConfigError with a message for the user.
 std::vector<BaselineRow> load_baseline(const std::string& file);
 /// JSON, sorted and with one row a line, so that it merges well.
 std::string baseline_text(std::vector<BaselineRow> rows);

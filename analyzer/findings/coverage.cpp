@@ -9,17 +9,17 @@
 namespace weir::findings {
 namespace {
 
-std::string first_few(const std::vector<ir::Name>& names) {
-  constexpr std::size_t most = 3;
-  const std::string shown = llvm::join(llvm::map_range(llvm::ArrayRef(names).take_front(most), ir::text_of), ", ");
-  return names.size() > most ? shown + " and " + std::to_string(names.size() - most) + " more" : shown;
+std::string first_names(const std::vector<ir::Name>& names) {
+  std::vector<std::string> texts(names.size());
+  std::ranges::transform(names, texts.begin(), ir::text_of);
+  return first_few(texts);
 }
 
 /// Empty for a unit that was parsed in full.
 std::string why_partly_parsed(const ir::Unit& unit) {
   std::vector<std::string> causes;
-  if (!unit.missing_headers.empty()) causes.push_back("missing " + first_few(unit.missing_headers));
-  if (!unit.stand_ins.empty()) causes.push_back("undeclared " + first_few(unit.stand_ins));
+  if (!unit.missing_headers.empty()) causes.push_back("missing " + first_names(unit.missing_headers));
+  if (!unit.stand_ins.empty()) causes.push_back("undeclared " + first_names(unit.stand_ins));
   if (unit.error_count > 0) {
     causes.push_back(std::to_string(unit.error_count) + (unit.error_count == 1 ? " parse error" : " parse errors"));
     if (causes.size() == 1 && !unit.errors.empty()) {
@@ -33,6 +33,12 @@ std::string why_partly_parsed(const ir::Unit& unit) {
 }
 
 }  // namespace
+
+std::string first_few(const std::vector<std::string>& items) {
+  constexpr std::size_t most = 3;
+  const std::string shown = llvm::join(llvm::ArrayRef(items).take_front(most), ", ");
+  return items.size() > most ? shown + " and " + std::to_string(items.size() - most) + " more" : shown;
+}
 
 bool is_read(std::string_view language) { return language == "C" || language == "C++"; }
 

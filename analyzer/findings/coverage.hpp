@@ -39,6 +39,8 @@ struct Coverage {
   unsigned unread_percent() const;
 };
 
+/// "a, b, c and 2 more"
+std::string first_few(const std::vector<std::string>& items);
 bool is_read(std::string_view language);
 
 /// The part that is known before the solver consumes the units.

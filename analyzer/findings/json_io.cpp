@@ -1,10 +1,10 @@
 #include "analyzer/findings/json_io.hpp"
+#include "rules/yaml_reader.hpp"
 
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <filesystem>
-#include <stdexcept>
 
 namespace weir::findings {
 namespace {
@@ -34,7 +34,7 @@ std::string valid_utf8(std::string_view text) {
 }
 
 llvm::json::Value load_json(const std::string& file) {
-  const auto refusal = [&](const std::string& cause) { return std::runtime_error(file + ": " + cause); };
+  const auto refusal = [&](const std::string& cause) { return rules::ConfigError(file + ": " + cause); };
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(file, error);
   if (error) throw refusal(error == std::errc::not_supported ? "not a regular file" : error.message());

@@ -11,7 +11,7 @@ namespace weir::findings {
 /// An owned string, with U+FFFD for each byte that is not UTF-8.
 std::string valid_utf8(std::string_view text);
 
-/// Throws std::runtime_error, which names the file, the line and the cause.
+/// Throws rules::ConfigError, which names the file, the line and the cause.
 llvm::json::Value load_json(const std::string& file);
 
 }  // namespace weir::findings

@@ -24,14 +24,14 @@ std::string Outcome::name_from(const std::filesystem::path& folder, ir::Name fil
 }
 
 void judge(Outcome& outcome, flow::Result result, const std::optional<std::vector<BaselineRow>>& baseline,
-           std::string_view today) {
+           std::string_view today, const CommentFilter& trusted) {
   add_analysis(outcome.coverage, result);
   std::vector<flow::Flow> unmapped;
   for (flow::Flow& flow : result.flows) (flow.mapper.empty() ? unmapped : outcome.mapped).push_back(std::move(flow));
   outcome.findings = identify(std::move(unmapped), outcome.text);
   std::ranges::move(result.annotated_mappers, std::back_inserter(outcome.mappers));
 
-  apply_waivers(outcome.waivers, outcome.findings, outcome.text, today);
+  apply_waivers(outcome.waivers, outcome.findings, outcome.text, today, trusted);
   for (const Waiver& waiver : outcome.waivers) {
     if (waiver.state != Waiver::State::used) outcome.warnings.push_back(warning_for(waiver));
   }

@@ -9,6 +9,7 @@
 #include "analyzer/findings/baseline.hpp"
 #include "analyzer/findings/coverage.hpp"
 #include "analyzer/findings/finding.hpp"
+#include "analyzer/findings/policy_changes.hpp"
 #include "analyzer/findings/waivers.hpp"
 
 namespace weir::findings {
@@ -33,12 +34,16 @@ struct Outcome {
   std::vector<rules::Mapper> mappers;
   /// With a baseline, its rows that match no finding.
   std::optional<std::vector<BaselineRow>> stale_rows;
+  /// With a base to compare with, how the policy differs from it.
+  std::optional<std::vector<PolicyChange>> policy_changes;
   Coverage coverage;
   std::vector<Warning> warnings;
 
-  /// The weir.yaml that was used, if any, and a digest of its text.
+  /// The weir.yaml that was used, if any, and a digest of its rows.
   ir::Name config{};
   std::string config_digest;
+  /// Covers the analysed files and their flags.
+  std::string sources_digest;
   bool process_sources = false;
 
   Verdict verdict() const;
@@ -51,7 +56,7 @@ struct Outcome {
 /// Sorts the solver's flows into findings and evidence, then applies the outcome's waivers and the baseline.
 /// `today` is YYYY-MM-DD.
 void judge(Outcome& outcome, flow::Result result, const std::optional<std::vector<BaselineRow>>& baseline,
-           std::string_view today);
+           std::string_view today, const CommentFilter& trusted = {});
 
 /// The nearest folder, from `start` upwards, that holds a `.git`.
 std::optional<std::filesystem::path> find_repository(const std::filesystem::path& start);

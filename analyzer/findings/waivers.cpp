@@ -141,7 +141,7 @@ std::vector<Waiver> comment_waivers(ir::Name file, const SourceText& text) {
 }
 
 void apply_waivers(std::vector<Waiver>& waivers, std::vector<Finding>& findings, const SourceText& text,
-                   std::string_view today) {
+                   std::string_view today, const CommentFilter& trusted) {
   // The most exact go first, so that a waiver by function is left with the one tool that has no name of its own.
   std::set<std::pair<bool, std::size_t>> order;
   for (std::size_t i = 0; i < waivers.size(); ++i) {
@@ -158,6 +158,8 @@ void apply_waivers(std::vector<Waiver>& waivers, std::vector<Finding>& findings,
       waiver.state = Waiver::State::expired;
     } else if (spans_tools(matched)) {
       waiver.state = Waiver::State::ambiguous;
+    } else if (!matched.empty() && waiver.in_comment && trusted && !trusted(waiver)) {
+      waiver.state = Waiver::State::proposed;
     } else if (!matched.empty()) {
       waiver.state = Waiver::State::used;
       waiver.findings = matched.size();
@@ -178,6 +180,8 @@ Warning warning_for(const Waiver& waiver) {
     message += " fits more than one tool (" + llvm::join(waiver.fits, ", ") +
                "), so it excuses none; give the tool's name as 'entry', or put a comment where that tool reads its "
                "argument";
+  } else if (waiver.state == Waiver::State::proposed) {
+    message += " is not on the base branch, so it has no effect yet";
   } else {
     message += " is stale: it matches no finding";
     if (waiver.in_comment) message += "; a comment must stand at the entry, not at the sink";

@@ -1,7 +1,7 @@
 // A waiver excuses one tool from one rule. It stands in weir.yaml, or in a comment at the entry.
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -16,6 +16,7 @@ struct Waiver {
     stale,      ///< It matches no finding.
     expired,    ///< It excuses nothing any more.
     ambiguous,  ///< It fits more than one tool, so it excuses none.
+    proposed,   ///< A comment that the base branch lacks, while policy is taken from there.
   };
 
   /// A comment's entry is filled in when the comment is matched with a finding.
@@ -30,14 +31,18 @@ struct Waiver {
   std::set<std::string> fits;
 };
 
-inline constexpr std::array<std::string_view, 4> waiver_state_names = {"used", "stale", "expired", "ambiguous"};
+inline constexpr std::array<std::string_view, 5> waiver_state_names = {"used", "stale", "expired", "ambiguous",
+                                                                       "proposed"};
 
 /// Each `weir: waive RULE [argument=NAME] [expires=DATE]: REASON` in the file's comments. Throws rules::ConfigError.
 std::vector<Waiver> comment_waivers(ir::Name file, const SourceText& text);
 
+/// Whether a comment, once it is known what it fits, may take effect. If empty, all may.
+using CommentFilter = std::function<bool(const Waiver&)>;
+
 /// Marks the findings that are excused, and sets each waiver's state. A waiver still holds on the day it expires.
 void apply_waivers(std::vector<Waiver>& waivers, std::vector<Finding>& findings, const SourceText& text,
-                   std::string_view today);
+                   std::string_view today, const CommentFilter& trusted);
 
 /// What is wrong with a waiver that is not used.
 Warning warning_for(const Waiver& waiver);

@@ -2,9 +2,25 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <map>
+
 #include "analyzer/findings/rule_text.hpp"
 
 namespace weir::report {
+namespace {
+
+std::string example(std::string_view file) {
+  static const std::map<std::string_view, llvm::StringRef> examples = {
+#include "examples.inc"
+  };
+  std::string indented;
+  for (const llvm::StringRef line : llvm::split(examples.at(file).rtrim(), '\n')) {
+    indented += line.empty() ? "\n" : "    " + line.str() + "\n";
+  }
+  return indented;
+}
+
+}  // namespace
 
 std::string explain(rules::Rule rule) {
   const findings::RuleText& text = findings::text_of(rule);
@@ -14,8 +30,9 @@ std::string explain(rules::Rule rule) {
   out += "Why:   " + std::string(text.why) + "\n";
   out += "Fix:   " + std::string(text.fix) + "\n";
   out += "See:   " + llvm::join(llvm::map_range(text.cwe, [](int id) { return "CWE-" + std::to_string(id); }), ", ");
-  return out + "\n\nIf this is the tool's purpose, waive it in a comment at the entry:\n\n    // weir: waive " + name +
-         ": REASON\n";
+  out += "\n\nUnsafe:\n\n" + example(name + "_unsafe.cpp") + "\nFixed:\n\n" + example(name + "_fixed.cpp");
+  return out + "\nIf the tool cannot be made safe, waive it in a comment at its handler:\n\n    // weir: waive " +
+         name + ": REASON\n";
 }
 
 std::string list_rules() {

@@ -29,8 +29,10 @@ std::string github(const findings::Outcome& outcome) {
     const flow::Flow& flow = finding.flow;
     // The change that made the finding may be at the entry, far from the sink.
     add("error", finding.sink().position, "Weir " + std::string(rules::name_of(flow.rule)) + " in " + tool_of(flow),
-        message_of(flow) + " Entry: " + outcome.stored_name(flow.entry_position.file) + ":" +
-            std::to_string(flow.entry_position.line));
+        message_of(flow) + " Entry: " + place_of(flow.entry_position, outcome));
+  }
+  for (const findings::PolicyChange& change : changes_of(outcome)) {
+    add("warning", change.term.position, "This change alters Weir's gate", describe(change));
   }
   for (const auto& [position, message] : outcome.warnings) add("warning", position, "Weir", message);
   const char* gap_level = outcome.verdict() == findings::Verdict::incomplete ? "error" : "warning";

@@ -1,4 +1,5 @@
 // GitLab's Code Quality report, which every tier shows on a merge request.
+#include "analyzer/ir/cache.hpp"
 #include "analyzer/report/json_values.hpp"
 #include "analyzer/report/report.hpp"
 #include "analyzer/report/wording.hpp"
@@ -7,17 +8,26 @@ namespace weir::report {
 
 Array gitlab(const findings::Outcome& outcome) {
   Array issues;
+  const auto add = [&](std::string_view check, const ir::Position& at, const char* severity, const std::string& message,
+                       const std::string& fingerprint) {
+    // GitLab wants a file and a line for every issue.
+    const std::string file = at.file == ir::Name() ? "weir.yaml" : valid_utf8(outcome.stored_name(at.file));
+    issues.push_back(Object{
+        {"check_name", "weir/" + std::string(check)},
+        {"description", message},
+        {"fingerprint", fingerprint},
+        {"severity", severity},
+        {"location", Object{{"path", file}, {"lines", Object{{"begin", std::max(at.line, 1U)}}}}},
+    });
+  };
   for (const findings::Finding& finding : outcome.findings) {
     if (finding.status != findings::Status::open) continue;
-    const ir::Position& sink = finding.sink().position;
-    issues.push_back(Object{
-        {"check_name", "weir/" + std::string(rules::name_of(finding.flow.rule))},
-        {"description", message_of(finding.flow)},
-        {"fingerprint", finding.fingerprint},
-        {"severity", finding.flow.guessed ? "major" : "critical"},
-        {"location",
-         Object{{"path", valid_utf8(outcome.stored_name(sink.file))}, {"lines", Object{{"begin", sink.line}}}}},
-    });
+    add(rules::name_of(finding.flow.rule), finding.sink().position, finding.flow.guessed ? "major" : "critical",
+        message_of(finding.flow), finding.fingerprint);
+  }
+  for (const findings::PolicyChange& change : changes_of(outcome)) {
+    const std::string message = printable("This change alters Weir's gate: " + describe(change));
+    add("policy", change.term.position, "major", message, ir::digest(message));
   }
   return issues;
 }

@@ -23,6 +23,7 @@ class Writer {
         {"version", json_version},
         {"weir", WEIR_VERSION},
         {"rules_digest", rules_digest(outcome_)},
+        {"sources_digest", outcome_.sources_digest},
         {"config", text_or_null(outcome_.stored_name(outcome_.config))},
         {"process_sources", outcome_.process_sources},
         {"verdict", valid_utf8(name_of(outcome_.verdict()))},
@@ -34,6 +35,7 @@ class Writer {
         {"warnings", list(outcome_.warnings)},
         {"coverage", of(outcome_.coverage)},
         {"baseline", nullptr},
+        {"policy_changes", outcome_.policy_changes ? Value(list(*outcome_.policy_changes)) : Value(nullptr)},
     };
     if (outcome_.stale_rows) {
       result["baseline"] = Object{{"new", outcome_.count(findings::Status::open)},
@@ -144,6 +146,13 @@ class Writer {
                   {"sink", row.sink},
                   {"file", row.file},
                   {"fingerprint", row.fingerprint}};
+  }
+
+  Object of(const findings::PolicyChange& change) const {
+    return at(change.term.position, {{"kind", valid_utf8(change.term.kind)},
+                                     {"text", valid_utf8(change.term.text)},
+                                     {"added", change.added},
+                                     {"in_force", change.in_force}});
   }
 
   Object of(const findings::Gap& gap) const {

@@ -30,6 +30,8 @@ llvm::json::Object sarif(const findings::Outcome& outcome);
 llvm::json::Array gitlab(const findings::Outcome& outcome);
 /// Workflow commands that GitHub shows as annotations.
 std::string github(const findings::Outcome& outcome);
+/// A summary for a pull request or a CI job's page.
+std::string markdown(const findings::Outcome& outcome);
 
 /// Indented, with sorted keys and a final newline.
 std::string serialise(const llvm::json::Value& value);

@@ -55,6 +55,9 @@ class Printer {
 
   std::string summary() {
     for (const auto& [position, message] : outcome_.warnings) add_diagnostic(position, yellow, "warning", message);
+    for (const findings::PolicyChange& change : changes_of(outcome_)) {
+      add_diagnostic(change.term.position, yellow, "policy", describe(change));
+    }
     const findings::Coverage& coverage = outcome_.coverage;
     std::string_view label = "coverage: ";
     for (const std::string& line : coverage_lines(coverage)) {

@@ -28,6 +28,8 @@ std::string first_bytes(std::string_view text, std::size_t most) {
   return std::string(text.substr(0, most)) + "…";
 }
 
+}  // namespace
+
 std::string last_bytes(std::string_view text, std::size_t most) {
   if (text.size() <= most) return std::string(text);
   text.remove_prefix(text.size() - most);
@@ -35,7 +37,6 @@ std::string last_bytes(std::string_view text, std::size_t most) {
   return "…" + std::string(text);
 }
 
-/// "a, b", of the counts that are not zero.
 std::string counts(std::initializer_list<std::pair<std::size_t, const char*>> parts) {
   std::vector<std::string> shown;
   for (const auto& [count, label] : parts) {
@@ -43,8 +44,6 @@ std::string counts(std::initializer_list<std::pair<std::size_t, const char*>> pa
   }
   return llvm::join(shown, ", ");
 }
-
-}  // namespace
 
 std::string printable(std::string_view text) {
   std::string result;
@@ -81,6 +80,10 @@ std::string headline(const flow::Flow& flow) {
   const char* link = flow.tool.empty() || flow.argument.empty() ? " in " : " of ";
   return what + link + owner + " reaches " + flow.trace.back().subject + (flow.whole ? " as " : " as part of ") +
          std::string(findings::text_of(flow.rule).use);
+}
+
+std::string place_of(const ir::Position& position, const findings::Outcome& outcome) {
+  return outcome.stored_name(position.file) + (position.line > 0 ? ":" + std::to_string(position.line) : "");
 }
 
 std::string_view kind_of(const flow::Flow& flow) { return flow.whole ? "capability" : "injection"; }
@@ -158,6 +161,25 @@ std::string_view name_of(rules::Gap gap) { return rules::gap_names[static_cast<s
 std::string describe(const findings::Gap& gap) {
   if (gap.kind == rules::Gap::no_sources) return gap.cause;
   return (gap.kind == rules::Gap::skipped ? "skipped: " : "partly parsed: ") + gap.cause;
+}
+
+std::string describe(const findings::PolicyChange& change) {
+  static const std::map<std::string, std::string> labels = {
+      {"waivers", "waiver"},          {"comment", "waiver in a comment"},
+      {"mappers", "mapper"},          {"exclude", "exclusion"},
+      {"include", "inclusion"},       {"accept", "accepted gap"},
+      {"sources", "source"},          {"sinks", "sink"},
+      {"annotation", "annotation"},   {"baseline", "baseline row"},
+      {"unchecked", "unchecked file"}};
+  const auto label = labels.find(change.term.kind);
+  return (change.added ? "added " : "removed ") +
+         (label == labels.end() ? "row of " + in_quotes(change.term.kind) : label->second) +
+         (change.in_force ? ": " : " (not in force until merged): ") + change.term.text;
+}
+
+llvm::ArrayRef<findings::PolicyChange> changes_of(const findings::Outcome& outcome) {
+  if (!outcome.policy_changes) return {};
+  return *outcome.policy_changes;
 }
 
 std::string verdict_line(const findings::Outcome& outcome) {

@@ -1,6 +1,8 @@
 // The sentences that all formats share.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,11 +17,17 @@ std::string printable(std::string_view text);
 
 /// "1 file", "2 files"
 std::string counted(std::size_t count, std::string_view noun);
+/// "3 waived, 1 mapped", of the counts that are not zero.
+std::string counts(std::initializer_list<std::pair<std::size_t, const char*>> parts);
+/// The end of the text, after a `…` if it was cut. No character is split.
+std::string last_bytes(std::string_view text, std::size_t most);
 
 /// The tool's name, or else the entry's.
 const std::string& tool_of(const flow::Flow& flow);
 /// "argument 'pattern' of tool 'grep' reaches popen as part of a shell command"
 std::string headline(const flow::Flow& flow);
+/// `FILE:LINE`, relative to the repository.
+std::string place_of(const ir::Position& position, const findings::Outcome& outcome);
 /// "injection" or "capability"
 std::string_view kind_of(const flow::Flow& flow);
 /// "high", or "low" for a guessed entry.
@@ -36,6 +44,9 @@ std::string message_of(const flow::Flow& flow);
 std::string_view name_of(rules::Gap gap);
 /// "partly parsed: missing zlib.h"
 std::string describe(const findings::Gap& gap);
+/// "added under 'exclude': tests/**"
+std::string describe(const findings::PolicyChange& change);
+llvm::ArrayRef<findings::PolicyChange> changes_of(const findings::Outcome& outcome);
 /// "3 findings (1 waived, 2 in the baseline)"
 std::string verdict_line(const findings::Outcome& outcome);
 /// Files; then sources and calls; then languages, if some are not read.

@@ -1,13 +1,14 @@
 #include <gmock/gmock.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include "analyzer/report/report.hpp"
 #include "analyzer/report/wording.hpp"
 #include "tests/analyzer/findings/made_flows.hpp"
+#include "tests/analyzer/report/json_path.hpp"
 
 namespace weir::report {
 namespace {
 
+using test::at;
 using test::Files;
 using test::MadeFlows;
 using testing::AllOf;
@@ -22,19 +23,6 @@ MadeFlows grep_tool(const std::string& sink_file = "run.cpp", const std::string&
   flow.after = "' .";
   flow.quoting = flow::Quoting::single;
   return made;
-}
-
-/// The value at a path such as "runs/0/results", after a trip through the JSON parser.
-std::string at(const llvm::json::Value& document, llvm::StringRef path) {
-  const llvm::json::Value parsed = llvm::cantFail(llvm::json::parse(serialise(document)));
-  const llvm::json::Value* value = &parsed;
-  for (const llvm::StringRef step : llvm::split(path, '/')) {
-    const llvm::json::Array* list = value->getAsArray();
-    const std::size_t index = list ? std::stoul(step.str()) : 0;
-    value = list ? (index < list->size() ? &(*list)[index] : nullptr) : value->getAsObject()->get(step);
-    if (!value) return "(missing)";
-  }
-  return value->getAsString() ? value->getAsString()->str() : llvm::StringRef(serialise(*value)).trim().str();
 }
 
 TEST(Text, ReadsLikeACompilersMessage) {
@@ -123,6 +111,7 @@ TEST(Formats, TextFromTheTreeStaysText) {
   EXPECT_THAT(at(sarif(outcome), "runs/0/results/0/message/text"), HasSubstr("\\[a\\](b){{0}}"));
   EXPECT_THAT(at(gitlab(outcome), "0/description"), HasSubstr(shown));
   EXPECT_EQ(at(json(outcome), "findings/0/sink/file"), "app/a,b:%\n.cpp");
+  EXPECT_THAT(markdown(outcome), HasSubstr(R"(\<U\+001B\>\[2J\\n\:\:error\:\:\[a\]\(b\))"));
   const std::string commands = github(outcome);
   EXPECT_THAT(commands, testing::StartsWith("::error file=app/a%2Cb%3A%25\\n.cpp,line=2,title="));
   EXPECT_EQ(std::ranges::count(commands, '\n'), 1);
