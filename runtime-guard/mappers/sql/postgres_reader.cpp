@@ -63,12 +63,13 @@ const Names& harmless_functions() {
 /// Walks a parse tree, and throws Refused for what may not be there.
 struct Inspection {
   const std::vector<std::string>& tables;
-  /// Names that may be functions. `row.name` calls name(row) when there is no such column.
+  /// Names that may be functions. One after a dot keeps it: `row.name` calls name(row) when there is no such column.
   Names functions;
 
-  void note_names(const Json& parts, std::size_t first) {
+  void note_names(const Json& parts, std::size_t first, const std::string& mark) {
     for (std::size_t i = first; i < parts.size(); ++i) {
-      if (parts[i].contains("String")) functions.insert(parts[i]["String"].value("sval", ""));
+      const std::string name = parts[i].contains("String") ? parts[i]["String"].value("sval", "") : "";
+      if (!name.empty() && !harmless_functions().contains(name)) functions.insert(mark + name);
     }
   }
 
@@ -101,8 +102,8 @@ struct Inspection {
       if (key == "intoClause" || key == "lockingClause" || (key.ends_with("Stmt") && key != "SelectStmt")) {
         throw Refused({"", "read-only", "must be one SELECT"});
       }
-      if (key == "funcname") note_names(child, child.size() - 1);
-      if (key == "fields" || key == "indirection") note_names(child, key == "fields" ? 1 : 0);
+      if (key == "funcname") note_names(child, child.size() - 1, "");
+      if (key == "fields" || key == "indirection") note_names(child, key == "fields" ? 1 : 0, ".");
       if (child.is_structured() && key != "withClause") visit(child, common_tables, depth + 1);
     }
   }
@@ -123,7 +124,6 @@ Result<Names> functions_named_by(const std::string& text, const std::vector<std:
   } catch (const Refused& refused) {
     return refused.refusal();
   }
-  std::erase_if(inspection.functions, [](const std::string& name) { return harmless_functions().contains(name); });
   return inspection.functions;
 }
 
@@ -137,7 +137,9 @@ Result<Rows> run_checked(PostgresEngine& engine, const std::string& text, const 
   if (!functions.empty()) {
     const Untrusted names = Json(functions).dump();
     const Result<Rows> unsafe = engine.execute(
-        "SELECT proname FROM pg_catalog.pg_proc WHERE proname = ANY(ARRAY(SELECT json_array_elements_text($1)::name)) "
+        "SELECT proname FROM json_array_elements_text($1) AS used(name) "
+        "JOIN pg_catalog.pg_proc ON proname IN (used.name::name, substr(used.name, 2)::name) "
+        "WHERE (proname = used.name OR (used.name LIKE '.%' AND 1 BETWEEN pronargs - pronargdefaults AND pronargs)) "
         "AND (provolatile <> 'i' OR pronamespace <> 'pg_catalog'::regnamespace)",
         {&names, 1});
     if (!unsafe) return unsafe.refusal();

@@ -1,6 +1,9 @@
 #include "weir/command.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 
 #include <csignal>
 #include <thread>
@@ -108,6 +111,20 @@ TEST_F(CommandTest, EndsDescendantsThatLeftTheSession) {
         *Command({"sh", "-c", detach + rest}, {.max_output_bytes = 99, .keep_partial_output = true}).run();
     EXPECT_FALSE(std::filesystem::exists("/proc/" + std::to_string(std::stoi(output.out))));
   }
+}
+
+TEST_F(CommandTest, EndsTheTreeWhenTheHostIsKilled) {
+  const std::string fifo = scratch.path() / "fifo";
+  ASSERT_EQ(mkfifo(fifo.c_str(), 0600), 0);
+  const Command hold({"sh", "-c", "setsid sleep 300 >" + fifo + " & wait"}, {.timeout = 300s});
+  const pid_t host = fork();
+  ASSERT_GE(host, 0);
+  if (host == 0) _exit(hold.run().ok() ? 0 : 1);
+  const Descriptor held(open(fifo.c_str(), O_RDONLY));
+  kill(host, SIGKILL);
+  waitpid(host, nullptr, 0);
+  pollfd hang_up{held.get(), POLLIN, 0};
+  EXPECT_EQ(poll(&hang_up, 1, 120'000), 1);
 }
 
 TEST_F(CommandTest, FeedsStdinAndPipelinesFromManyThreads) {

@@ -127,6 +127,7 @@ TEST_P(SqlTest, TheReaderAnswersOrdinaryQueries) {
   for (const char* text :
        {"SELECT upper(n.body) FROM notes n WHERE n.id = 1; -- done",
         "WITH c AS (SELECT * FROM notes) SELECT 'B', count(*) FROM c",
+        "SELECT t.version FROM (SELECT 'B' AS version) t",
         "SELECT upper(max(body)) FROM notes JOIN (SELECT 1 AS id) s USING (id) WHERE body LIKE 'b%'",
         "WITH RECURSIVE c(n) AS (SELECT 1 UNION SELECT n + 1 FROM c WHERE n < 3) SELECT 'B' FROM c"}) {
     EXPECT_EQ(notes.query(text)->text(0, 0), "B") << text;
