@@ -19,3 +19,8 @@ target_compile_definitions(weir_llvm INTERFACE WEIR_CLANG="${llvm_bin}/clang" WE
 
 add_subdirectory(ir)
 add_subdirectory(project)
+add_subdirectory(frontend)
+add_subdirectory(flow)
+add_subdirectory(findings)
+add_subdirectory(report)
+add_subdirectory(cli)

@@ -54,6 +54,7 @@ constexpr Word words[] = {
     {"method", Verb::method, 1, 1},
     {"hook", Verb::hook, 3, 3},
     {"escape", Verb::escape, 1, many},
+    {"wait", Verb::wait, 0, 0},
     {"equal", Verb::equal, 2, 2},
     {"differ", Verb::differ, 2, 2},
     {"among", Verb::among, 2, 3},

@@ -58,6 +58,7 @@ enum class Verb : std::uint8_t {
   method,
   hook,
   escape,
+  wait,
   equal,
   differ,
   among,

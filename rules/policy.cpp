@@ -93,14 +93,14 @@ std::optional<std::size_t> only_key(const YamlValue& row, std::span<const std::s
   return found;
 }
 
-Source read_source(const YamlValue& row) {
+Source read_source(const YamlValue& row, bool built_in) {
   static constexpr std::array<std::string_view, 9> kinds = {"function", "callback", "override", "field",  "type",
                                                             "variable", "key",      "marker",   "handler"};
   row.expect_keys({"function", "callback", "override", "field", "type", "variable", "key", "marker", "handler", "in",
                    "taints", "parameter", "under", "beside", "not_beside", "mentions", "types", "what", "process"});
   const auto kind = only_key(row, kinds);
   if (!kind) row.fail("a source needs one of: function callback override field type variable key marker handler");
-  Source source{.kind = static_cast<SourceKind>(*kind)};
+  Source source{.kind = static_cast<SourceKind>(*kind), .built_in = built_in};
   switch (source.kind) {
     case SourceKind::function:
       row.expect_keys({"function", "in", "taints", "what", "process"});
@@ -230,7 +230,7 @@ void read_pack(const YamlValue& document, bool built_in, Policy& policy) {
   if (const auto version = document.find("version"); version && version->text() != "1") {
     version->fail("this Weir reads version 1, not '" + version->text() + "'");
   }
-  for (const YamlValue& row : document.items_of("sources")) policy.sources.push_back(read_source(row));
+  for (const YamlValue& row : document.items_of("sources")) policy.sources.push_back(read_source(row, built_in));
   for (const YamlValue& row : document.items_of("sinks")) policy.sinks.push_back(read_sink(row, built_in));
   for (const YamlValue& row : document.items_of("mappers")) policy.mappers.push_back(read_mapper(row, built_in));
   for (const YamlValue& row : document.items_of("waivers")) policy.waivers.push_back(read_waiver(row));

@@ -43,6 +43,7 @@ struct Source {
   std::string what = "untrusted text";
   /// Counts only under `--sources process`.
   bool process = false;
+  bool built_in = false;
 };
 
 struct Sink {

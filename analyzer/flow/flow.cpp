@@ -1,0 +1,178 @@
+#include "analyzer/flow/flow.hpp"
+
+#include "analyzer/flow/commands.hpp"
+#include "analyzer/flow/shared_state.hpp"
+#include "analyzer/flow/tool_names.hpp"
+
+namespace weir::flow {
+namespace {
+
+using Hops = std::vector<std::pair<Hop, Trace>>;
+
+auto order_of(const ir::Position& position) {
+  return std::tuple(ir::text_of(position.file), position.line, position.column);
+}
+
+auto identity_of(const Flow& flow) {
+  return std::tuple(order_of(flow.trace.back().position), flow.rule, llvm::StringRef(flow.entry),
+                    order_of(flow.entry_position), llvm::StringRef(flow.tool), llvm::StringRef(flow.argument),
+                    !flow.mapper.empty());
+}
+
+std::string skeleton(llvm::ArrayRef<Piece> pieces) {
+  std::string text;
+  for (const Piece& piece : pieces) {
+    if (piece.kind == Piece::constant) {
+      text += piece.text();
+    } else if (!text.ends_with("…")) {
+      text += "…";
+    }
+  }
+  return text;
+}
+
+Quoting quoting_after(llvm::StringRef before, rules::Rule rule) {
+  if (rule != rules::Rule::shell && rule != rules::Rule::sql && rule != rules::Rule::eval) return Quoting::unknown;
+  char open = 0;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    const char c = before[i];
+    if (c == '\\' && open != '\'' && rule != rules::Rule::sql) {
+      ++i;
+    } else if (open ? c == open : c == '\'' || c == '"') {
+      open = open ? 0 : c;
+    }
+  }
+  return open == '\''            ? Quoting::single
+         : open == '"'           ? Quoting::double_
+         : before.ends_with("…") ? Quoting::unknown
+                                 : Quoting::none;
+}
+
+class FlowBuilder {
+ public:
+  explicit FlowBuilder(const Solver& solver) : solver_(solver), program_(solver.program), tool_names_(solver) {}
+
+  std::optional<Flow> build(const Hit& hit) {
+    const Piece& hole = hit.spelling[hit.hole];
+    const Origin& origin = solver_.origins[hole.id];
+    const Site entry = hole.entry && hole.entry != picked_by_caller ? hole.entry : origin.site;
+    const FunctionId sink_function = program_.function_at(hit.site),
+                     source_function = program_.function_at(origin.site);
+    if (!program_.may_link(source_function, sink_function) ||
+        !program_.may_link(source_function, program_.function_at(entry)))
+      return {};
+
+    const ir::Function& handler = program_.function(program_.function_at(entry));
+    Flow flow{.rule = hit.rule, .entry = ir::text_of(handler.name).str(), .entry_position = handler.position};
+    flow.argument = ir::text_of(hole.argument);
+    flow.source = origin.source->what;
+    flow.guessed = origin.source->kind == rules::SourceKind::handler;
+    flow.before = skeleton(llvm::ArrayRef(hit.spelling).take_front(hit.hole));
+    flow.after = skeleton(llvm::ArrayRef(hit.spelling).drop_front(hit.hole + 1));
+    flow.whole = hit.spelling.size() == 1 && !hit.among_arguments;
+    flow.quoting = quoting_after(flow.before, hit.rule);
+
+    Hops hops = hops_of(hole.trace);
+    hops.emplace_back(Hop{TraceStep::Kind::sink, hit.site, hit.callee}, 0);
+    add_trace(flow, hops, hole.cleared & rules::bit_of(hit.rule));
+    flow.tool = ir::text_of(tool_of(entry, hops));
+    return flow;
+  }
+
+ private:
+  void add_trace(Flow& flow, Hops& hops, bool mapped) const {
+    for (std::size_t i = hops.size(); i-- > 0;) {
+      if (hops[i].first.site == 0) hops[i].first.site = hops[i + 1].first.site;
+    }
+    std::set<Site> checked;
+    for (const auto& [hop, trace] : hops) {
+      flow.trace.push_back({hop.kind, program_.position_of(hop.site),
+                            ir::text_of(program_.function(program_.function_at(hop.site)).name).str(),
+                            ir::text_of(hop.subject).str()});
+      if (hop.kind == TraceStep::Kind::mapped && mapped) flow.mapper = ir::text_of(hop.subject);
+      for (const auto& [site, function] :
+           llvm::make_second_range(llvm::make_range(solver_.checks.equal_range(trace)))) {
+        const bool is_on_path = llvm::any_of(hops, [&](const auto& other) { return other.first.site == site; });
+        if (!is_on_path && checked.insert(site).second)
+          flow.checks.push_back({program_.position_of(site), ir::text_of(function).str()});
+      }
+    }
+    if (mapped && flow.mapper.empty()) flow.mapper = "a mapper";
+  }
+
+  /// The entry's own name, or else that of the calls which are still open when it is reached.
+  ir::Name tool_of(Site entry, const Hops& hops) {
+    std::vector<Site> open;
+    for (const auto& [hop, trace] : hops) {
+      if (hop.site == entry ||
+          (hop.kind == TraceStep::Kind::pick && program_.function_at(hop.site) == program_.function_at(entry)))
+        break;
+      if (hop.kind == TraceStep::Kind::call) open.push_back(hop.site);
+      if (hop.kind == TraceStep::Kind::returned && !open.empty() && open.back() == hop.site) open.pop_back();
+    }
+    open.push_back(entry);
+    constexpr std::size_t max_callers = 3;
+    for (const Site site : llvm::reverse(llvm::ArrayRef(open).take_back(max_callers))) {
+      const auto [known, added] = names_.try_emplace(site);
+      if (added) known->second = tool_names_.at(site);
+      if (known->second != ir::Name()) return known->second;
+    }
+    return {};
+  }
+
+  const Solver& solver_;
+  const Program& program_;
+  ToolNames tool_names_;
+  llvm::DenseMap<Site, ir::Name> names_;
+};
+
+std::vector<Flow> distinct_flows(const Solver& solver, std::vector<Hit> hits) {
+  // Tracing is costly, so only the best hit of each origin is traced.
+  const auto kind_of = [](const Hit& hit) {
+    const Piece& hole = hit.spelling[hit.hole];
+    return std::tuple(hit.site, hit.rule, hole.id, hole.entry, hole.argument, hole.cleared);
+  };
+  std::ranges::sort(hits, {},
+                    [&](const Hit& hit) { return std::pair(kind_of(hit), length_of(hit.spelling[hit.hole].trace)); });
+  hits.erase(std::ranges::unique(hits, {}, kind_of).begin(), hits.end());
+
+  std::vector<Flow> flows;
+  FlowBuilder builder(solver);
+  for (const Hit& hit : hits) {
+    if (std::optional<Flow> flow = builder.build(hit)) flows.push_back(std::move(*flow));
+  }
+  std::ranges::sort(flows, {}, [](const Flow& flow) {
+    return std::tuple(identity_of(flow), flow.guessed, flow.trace.size(), order_of(flow.trace[0].position));
+  });
+  flows.erase(std::ranges::unique(flows, {}, identity_of).begin(), flows.end());
+  return flows;
+}
+
+}  // namespace
+
+Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const Options& options) {
+  reset_paths();
+  reset_traces();
+  Result result;
+  const Program program(std::move(units), policy);
+  Catalog catalog(policy, options, program.units(), result);
+  const Wiring wiring(program, catalog);
+  Solver solver(program, catalog, wiring);
+  solver.run();
+
+  result.flows = distinct_flows(solver, find_hits(settle(program, solver.stores, solver.uses), policy.programs));
+  result.functions = program.size();
+  for (const Origin& origin : solver.origins)
+    result.sources.push_back({program.position_of(origin.site), origin.source->what});
+  const auto position_order = [](const SourceSite& source) { return order_of(source.position); };
+  std::ranges::sort(result.sources, {}, position_order);
+  result.sources.erase(std::ranges::unique(result.sources, {}, position_order).begin(), result.sources.end());
+  for (const auto& [site, callee] : solver.unresolved)
+    result.unresolved.push_back({program.position_of(site), ir::text_of(callee).str()});
+  for (const FunctionId function : solver.widened)
+    result.widened.push_back(ir::text_of(program.function(function).name).str());
+  result.unmatched = catalog.unmatched();
+  return result;
+}
+
+}  // namespace weir::flow

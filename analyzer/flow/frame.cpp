@@ -1,0 +1,182 @@
+#include "analyzer/flow/frame.hpp"
+
+namespace weir::flow {
+namespace {
+
+std::uint64_t bit_of_global(Path place) { return 1ULL << (node_of(place).root % 64); }
+
+Value initial(Path object) { return node_of(object).symbolic() ? copy_of(object) : nullptr; }
+
+}  // namespace
+
+bool State::join_with(const State& other, bool widen) {
+  bool changed = false;
+  const auto merge = [&](Value& mine, const Value& theirs) {
+    Value joined = join(mine, theirs, widen);
+    changed |= joined != mine;
+    mine = std::move(joined);
+  };
+  for (auto& [object, value] : objects) {
+    const auto found = other.objects.find(object);
+    merge(value, found != other.objects.end() ? found->second : initial(object));
+  }
+  for (const auto& [object, value] : other.objects) {
+    if (const auto [entry, added] = objects.try_emplace(object); added) merge(entry->second = initial(object), value);
+  }
+  const std::size_t facts = proved.size();
+  intersect(proved, other.proved);
+  return changed || proved.size() != facts;
+}
+
+Path Frame::relocated(Path root) const {
+  return escaped_.contains(root) ? root_path(Root::object, function_, root) : root;
+}
+
+Value Frame::peek(Path place) {
+  const PathNode node = node_of(place);
+  const auto found = state.objects.find(node.object);
+  if (found == state.objects.end() && !node.symbolic()) return nullptr;
+  const bool is_part = node.depth > 0 && node.selector.kind == Selector::part;
+  if (found == state.objects.end()) return is_part ? select(copy_of(node.parent), node.selector) : copy_of(place);
+  Value value = found->second;
+  for (const Selector selector : selectors_of(place)) value = select(value, selector);
+  return value;
+}
+
+void Frame::pick(Piece& hole) const {
+  if (llvm::is_contained(callers_keys, hole.argument)) {
+    hole.entry = picked_by_caller;
+    return;
+  }
+  hole.entry = site;
+  hole.trace = then(hole.trace, {TraceStep::Kind::pick, site, hole.argument});
+}
+
+Value Frame::read(Path place) {
+  Value value = peek(place);
+  if (node_of(place).key == ir::Name()) return value;
+  return change_holes(value, [&](Piece& hole) {
+    if (hole.argument != ir::Name() && hole.entry == 0) pick(hole);
+  });
+}
+
+Value Frame::read(const Paths& places) {
+  Value result;
+  for (const Path place : places) result = join(result, read(place));
+  return result;
+}
+
+Text Frame::flatten(const Value& value) {
+  return Memory::flatten(value, [this](Path place) { return read(place); });
+}
+
+bool Frame::is_volatile(Path place) const {
+  return llvm::any_of(escaped_inputs_, [&](Path escaped) { return is_beneath(place, escaped); });
+}
+
+void Frame::change(Path place, const Value& value, bool weak) {
+  const PathNode node = node_of(place);
+  const auto [entry, added] = state.objects.try_emplace(node.object);
+  if (added) entry->second = initial(node.object);
+  const bool is_part = node.depth > 0 && node.selector.kind == Selector::part;
+  weak |= node_of(is_part ? node.parent : place).weak || node_of(node.object).spread || is_volatile(place);
+  entry->second = update(entry->second, selectors_of(place), value, weak);
+  std::erase_if(state.proved,
+                [&](const Fact& fact) { return is_beneath(fact.place, place) || is_beneath(place, fact.place); });
+}
+
+void Frame::write(const Paths& places, const Value& value, bool weak) {
+  for (const Path place : places) {
+    const PathNode node = node_of(place);
+    if (node.kind == Root::world && value) {
+      escape(value);
+      for (const auto& [selector, field] : value->fields) write({extend(place, selector)}, field);
+    } else if (node.shared()) {
+      publish(place, value);
+    } else if (!escaped_inputs_.empty() && is_volatile(place)) {
+      escape_referents(value);
+    }
+    // Other threads may write the rest of shared state at any time, so nothing is remembered of it.
+    if (node.kind <= Root::global) change(place, value, weak || places.size() > 1);
+  }
+}
+
+bool Frame::refine(const Paths& places, const Value& value) {
+  if (llvm::any_of(places, [](Path place) { return node_of(place).kind > Root::global; })) return false;
+  for (const Path place : places) change(place, value, places.size() > 1);
+  return true;
+}
+
+void Frame::escape(const Value& value) {
+  // Only the pointers matter, and any input may hold some.
+  Parts pointers;
+  walk(value, [&](const Content& node) {
+    for (const Path referent : node.referents) add_path(pointers.referents, referent);
+    for (const Piece& copy : node.copies) {
+      if (node_of(copy.id).kind == Root::parameter) pointers.copies.push_back({.kind = Piece::input, .id = copy.id});
+    }
+  });
+  publish(root_path(Root::world), make_value(std::move(pointers)));
+}
+
+void Frame::publish(Path place, const Value& value) {
+  if (!value) return;
+  if (node_of(place).kind == Root::global) written_globals |= bit_of_global(place);
+  escape_referents(value);
+  Value& stored = (*stores)[place];
+  stored = join(stored, value);
+}
+
+void Frame::escape_referents(const Value& value) {
+  const auto escape_input = [&](Path input) {
+    if (node_of(input).kind != Root::parameter || is_volatile(input)) return;
+    escaped_inputs_.push_back(input);
+    must_restart = true;
+  };
+  if (!value || !(value->has_referents || value->has_holes)) return;
+  walk(value, [&](const Content& node) {
+    for (const Path referent : node.referents) {
+      node_of(referent).symbolic() ? escape_input(referent) : share(node_of(referent).root);
+    }
+  });
+}
+
+void Frame::share(Path root) {
+  if (!escaped_.insert(root).second) return;
+  must_restart = true;
+  escape_referents(state.objects.lookup(root));
+}
+
+void Frame::disturb(std::uint64_t globals, bool waited) {
+  written_globals |= globals;
+  waits |= waited;
+  if (globals == 0 && !waited) return;
+  for (auto& [object, value] : state.objects) {
+    const Root kind = node_of(object).kind;
+    if (kind == Root::global && (waited || (globals & bit_of_global(object)))) value = copy_of(object);
+    if (kind == Root::parameter && waited) value = join(value, copy_of(object));
+  }
+}
+
+void Frame::drop_temporaries(const std::vector<bool>& lasts) {
+  llvm::DenseMap<Path, Value> kept;
+  llvm::SmallVector<Value> pending;
+  const auto keep = [&](Path object, const Value& value) {
+    if (kept.try_emplace(object, value).second && value && value->has_referents) pending.push_back(value);
+  };
+  for (const auto& [object, value] : state.objects) {
+    const PathNode node = node_of(object);
+    if (node.symbolic() || (node.kind == Root::local && value && lasts[node.first])) keep(object, value);
+  }
+  while (!pending.empty()) {
+    walk(pending.pop_back_val(), [&](const Content& node) {
+      for (const Path referent : node.referents) {
+        const auto found = state.objects.find(node_of(referent).object);
+        if (found != state.objects.end()) keep(found->first, found->second);
+      }
+    });
+  }
+  state.objects = std::move(kept);
+}
+
+}  // namespace weir::flow

@@ -1,0 +1,71 @@
+// The memory of one function while it is analysed.
+#pragma once
+
+#include "analyzer/flow/memory.hpp"
+#include "analyzer/flow/summary.hpp"
+
+namespace weir::flow {
+
+/// What is known at one point of a function.
+struct State {
+  /// By object. An object with no entry is empty if concrete, and as the function found it if symbolic.
+  llvm::DenseMap<Path, Value> objects;
+  /// What the branches taken so far prove.
+  std::vector<Fact> proved;
+
+  /// Says whether that changed this state.
+  bool join_with(const State& other, bool widen);
+};
+
+class Frame final : public Memory {
+ public:
+  explicit Frame(std::uint32_t function) : function_(function) {}
+
+  using Memory::peek;
+  Value peek(Path place) override;
+  /// Like peek, for an instruction of the function: it is the entry of what it picks out.
+  Value read(Path place);
+  Value read(const Paths& places);
+  void pick(Piece& hole) const;
+  Text flatten(const Value& value);
+
+  void write(const Paths& places, const Value& value, bool weak = false);
+  /// Changes what is known of a place without the program writing to it. False if nothing is kept for that place.
+  bool refine(const Paths& places, const Value& value);
+  /// Other code can reach what the value points to, at any time.
+  void escape(const Value& value);
+  void publish(Path place, const Value& value);
+  /// Other code has run, and may have written these globals; or, if it `waited`, anything that is not local.
+  void disturb(std::uint64_t globals, bool waited);
+
+  Path local(std::uint32_t variable) const { return relocated(root_path(Root::local, variable, function_)); }
+  Path cell(Site site, std::uint32_t which) const { return relocated(root_path(Root::cell, site, which)); }
+  /// Drops what no later block can refer to. `lasts` says which variables are used beyond their block.
+  void drop_temporaries(const std::vector<bool>& lasts);
+  /// Makes a local or cell shared. The analysis must then start again.
+  void share(Path root);
+
+  State state;
+  Site site = 0;
+  /// Where writes to shared state go.
+  Stores* stores = nullptr;
+  /// Keys that are constant only because the caller's are.
+  llvm::SmallVector<ir::Name> callers_keys;
+  /// Something has escaped since this was last cleared.
+  bool must_restart = false;
+  std::uint64_t written_globals = 0;
+  bool waits = false;
+
+ private:
+  Path relocated(Path root) const;
+  bool is_volatile(Path place) const;
+  void change(Path place, const Value& value, bool weak);
+  void escape_referents(const Value& value);
+
+  std::uint32_t function_;
+  /// Roots, and symbolic objects, that other code can reach.
+  llvm::SmallDenseSet<Path, 4> escaped_;
+  Paths escaped_inputs_;
+};
+
+}  // namespace weir::flow

@@ -1,0 +1,116 @@
+// Runs one function on abstract values until nothing changes, and makes its summary.
+#pragma once
+
+#include "analyzer/flow/frame.hpp"
+#include "analyzer/flow/solver.hpp"
+
+namespace weir::flow {
+
+/// An argument, or a part of a model's expression: places if it has any, else a value.
+struct Term {
+  Paths at;
+  Value value = nullptr;
+  ir::Type type;
+  /// The call's operand that it comes from.
+  std::optional<std::uint32_t> operand;
+};
+
+using Terms = llvm::SmallVector<Term, 4>;
+
+class Interpreter {
+ public:
+  Interpreter(Solver& solver, FunctionId function, Bindings bindings);
+
+  Summary run();
+  /// Applies the function's summary as if code that Weir cannot see had called it.
+  void call_from_outside(const Summary& summary);
+
+ private:
+  friend class CallSubstitution;
+  friend class ModelRun;
+
+  /// What one pass over a block found. A later pass replaces it.
+  struct BlockOutput {
+    Uses uses;
+    Stores stores;
+  };
+
+  // interpreter.cpp
+  void survey_variables();
+  void enter();
+  void run_blocks();
+  void follow_edges(std::uint32_t block, llvm::function_ref<void(std::uint32_t, State)> reach);
+  void assume(const Truth::Outcome& outcome);
+  void execute(const ir::Instruction& instruction);
+  Value equality(const ir::Instruction& instruction);
+  Value offset(const ir::Instruction& instruction);
+  Paths resolve(const ir::Place& place, bool reading = true);
+  Paths taint(const Paths& places, const Value& source);
+  Term term(const ir::Operand& operand, bool by_reference = false);
+  Value evaluate(const ir::Operand& operand);
+  void assign(const ir::Place& target, Value value, const ir::Type& type, bool weak = false);
+  void store(const Paths& places, const Value& value, bool weak = false);
+  Value noted(const Paths& places, const Value& value);
+  Value value_of(const Term& term) { return term.at.empty() ? term.value : frame_.read(term.at); }
+  const Paths& place_of(Term& term);
+  Path scratch(const Value& value);
+  /// Numbers give no text.
+  Text text_of(const Term& term);
+  /// The value, or what the caller knows it to be.
+  Value known(const Value& value);
+
+  // summarise.cpp
+  Summary summarise(const std::optional<State>& returned, const std::optional<State>& thrown);
+  void collect_cells(Summary& summary, const State& state);
+  void collect_outputs(Summary& summary, bool has_caller);
+
+  // calls.cpp
+  void call(const ir::Instruction& instruction);
+  Value call_named(const ir::Instruction& instruction, Terms& arguments);
+  FunctionIds narrow(const FunctionIds& callees, const Term& receiver);
+  Value call_own(FunctionId callee, Terms arguments, bool weak, const ir::Type& expected);
+  Value apply(FunctionId callee, const Summary& general, std::vector<Paths> parameters, bool weak);
+  /// With `exact`, the arguments are those of the call; else a library picks them, and may call again later.
+  Value call_value(Term callable, Terms arguments, bool exact, const ir::Type& expected);
+  llvm::SmallVector<Target, 2> callables(Term& callable);
+
+  // library_calls.cpp
+  Value call_unknown(const ir::Instruction& instruction, Terms& arguments);
+  void apply_sinks(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments, bool has_body);
+  Value apply_mappers(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments, Value result);
+  Value apply_sources(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments, Value result);
+  Value apply_key_read(const ir::Instruction& instruction, const FunctionIds& callees, Terms& arguments, Value result);
+  void note_check(const ir::Instruction& instruction, const Terms& arguments);
+  void add_use(Use use);
+  Paths object_of(Term& term) { return term.type.is_pointer() ? frame_.pointees(place_of(term)) : place_of(term); }
+  Path standard_input() const { return frame_.local(code_.variables.size()); }
+
+  Solver& solver_;
+  const FunctionId function_;
+  const ir::Function& code_;
+  const Bindings bindings_;
+  Frame frame_;
+
+  /// By variable: whether it is used beyond one block, and whether nothing but the function itself can change it.
+  std::vector<bool> lasts_, private_;
+  std::vector<std::optional<State>> entering_;
+  std::vector<BlockOutput> outputs_;
+  BlockOutput* output_ = nullptr;
+  std::optional<State> returned_;
+  Paths wanted_;
+  const ir::Instruction* instruction_ = nullptr;
+  std::uint32_t scratch_count_ = 0;
+  /// The rules that the mapper being called answers for, inside its body.
+  rules::RuleSet inside_mapper_ = 0;
+};
+
+/// Runs a library function's model, and gives its result.
+Value run_model(Interpreter& interpreter, const rules::Model& model, const ir::Instruction& call, Terms& arguments);
+
+/// Of a number, only what a model keeps in it, such as the file of a descriptor.
+Value without_text(const Value& value);
+Value negated(const Value& condition);
+/// The global through which a signal's arguments reach what is connected to it.
+Path signal_place(llvm::StringRef signal);
+
+}  // namespace weir::flow

@@ -1,0 +1,247 @@
+// What the policy adds to a call, and what a call does when nothing is known of its callee.
+#include "analyzer/flow/interpreter.hpp"
+
+namespace weir::flow {
+namespace {
+
+using rules::MapperKind;
+
+/// The argument at a position of the policy's, which does not count the receiver.
+Term* at_position(const ir::Instruction& call, Terms& arguments, int position) {
+  const bool has_receiver = call.callee.is(ir::Callee::method);
+  if (position == rules::receiver) return has_receiver ? arguments.data() : nullptr;
+  const std::size_t index = position + has_receiver;
+  return position >= 0 && index < arguments.size() ? &arguments[index] : nullptr;
+}
+
+bool applies(const rules::Sink& sink, const ir::Instruction& call) {
+  if (!sink.when_argument) return true;
+  const std::size_t index = *sink.when_argument + call.callee.is(ir::Callee::method);
+  if (index >= call.operands.size()) return false;
+  const ir::Operand& operand = call.operands[index];
+  return llvm::is_contained(sink.when_is, ir::text_of(operand.name)) ||
+         (operand.kind == ir::Operand::Kind::number &&
+          llvm::is_contained(sink.when_is, std::to_string(operand.number)));
+}
+
+bool sounds_like_a_write(ir::Name function) {
+  const std::string name = ir::last_part(ir::text_of(function)).lower();
+  return llvm::any_of(
+      std::array{"set", "add", "put", "write", "emit", "insert", "append", "push", "log", "print", "error"},
+      [&](const char* verb) {
+        return name.starts_with(verb) || llvm::StringRef(name).contains(std::string("_") + verb);
+      });
+}
+
+bool is_scalar(const ir::Type& type) { return type.shape == ir::Shape::none || type.shape == ir::Shape::number; }
+
+}  // namespace
+
+void Interpreter::add_use(Use use) {
+  if (inside_mapper_) {
+    for (Text& text : use.texts) {
+      for_each_hole(text, [&](Piece& hole) {
+        hole.cleared |= inside_mapper_;
+        hole.trace = then(hole.trace, {TraceStep::Kind::mapped, frame_.site, instruction_->callee.name});
+      });
+    }
+  }
+  output_->uses.add(std::move(use));
+}
+
+void Interpreter::apply_sinks(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments,
+                              bool has_body) {
+  for (const rules::Sink* sink : behaviour.sinks) {
+    if ((sink->built_in && has_body) || !applies(*sink, instruction)) continue;
+    for (const int position : sink->positions) {
+      const Term* argument = at_position(instruction, arguments, position);
+      if (argument) add_use({Use::sink, sink->rule, frame_.site, instruction.callee.name, {text_of(*argument)}});
+    }
+  }
+}
+
+Value Interpreter::apply_mappers(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments,
+                                 Value result) {
+  const Hop hop{TraceStep::Kind::mapped, frame_.site, instruction.callee.name};
+  for (const rules::Mapper* mapper : behaviour.mappers) {
+    for (const int position : mapper->positions) {
+      Term* argument = at_position(instruction, arguments, position);
+      if (position == rules::returned) {
+        const bool points = instruction.callee.result.is_pointer() || instruction.callee.result.is(ir::Type::reference);
+        if (points || (result && result->has_referents)) result = text_value(frame_.flatten(result));
+        result = with_cleared(result, mapper->rules, hop);
+      } else if (argument && mapper->kind == MapperKind::accepts) {
+        const Value accepted = with_cleared(text_value(text_of(*argument)), mapper->rules, hop);
+        const auto rule = static_cast<rules::Rule>(std::countr_zero(mapper->rules));
+        if (accepted && accepted->has_holes)
+          add_use({Use::sink, rule, frame_.site, instruction.callee.name, {accepted->text}});
+      } else if (argument && mapper->kind == MapperKind::guards) {
+        Parts parts = parts_of(result);
+        Truth truth = parts.truth ? *parts.truth : Truth();
+        for (const Path place : object_of(*argument))
+          truth.when[1].facts.push_back({place, frame_.peek(place), nullptr, mapper->rules, hop});
+        parts.truth = std::make_shared<Truth>(std::move(truth));
+        result = make_value(std::move(parts));
+      } else if (argument) {
+        for (const Path place : object_of(*argument))
+          frame_.refine({place}, with_cleared(frame_.read(place), mapper->rules, hop));
+      }
+    }
+  }
+  return result;
+}
+
+Value Interpreter::apply_sources(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments,
+                                 Value result) {
+  const ir::Callee& callee = instruction.callee;
+  const ir::Name name =
+      callee.alias != ir::Name() && ir::text_of(callee.name).starts_with("untyped::") ? callee.alias : callee.name;
+  for (const rules::Source* source : behaviour.sources) {
+    if (source->kind != rules::SourceKind::function) continue;
+    const Value text = solver_.source_value(frame_.site, *source, name);
+    for (const int position : source->positions) {
+      if (Term* argument = at_position(instruction, arguments, position))
+        store(object_of(*argument), text, /*weak=*/true);
+      if (position == rules::returned && !is_scalar(callee.result)) result = join(result, text);
+    }
+  }
+  const rules::Source* by_type = solver_.catalog.source(rules::SourceKind::type, callee.result.name);
+  return by_type ? join(result, solver_.source_value(frame_.site, *by_type, name)) : result;
+}
+
+/// A function that Weir cannot follow, such as a hand-written parser, may still plainly be asked for a key.
+Value Interpreter::apply_key_read(const ir::Instruction& instruction, const FunctionIds& callees, Terms& arguments,
+                                  Value result) {
+  const KeyRead* read = solver_.wiring.key_read(frame_.site);
+  if (!read || instruction_ != &instruction || instruction.callee.is(ir::Callee::written) ||
+      sounds_like_a_write(instruction.callee.name))
+    return result;
+  // A key that ends up in the result was text to it, as in an error message.
+  const Text produced = frame_.flatten(result);
+  const auto spells_key = [&](const Piece& piece) {
+    return piece.kind == Piece::constant && piece.text().contains(ir::text_of(read->key));
+  };
+  if (!produced.empty() &&
+      llvm::all_of(produced, [&](const Spelling& spelling) { return llvm::any_of(spelling, spells_key); }))
+    return result;
+
+  const Text document = text_of(arguments[read->document_operand]);
+  if (!has_piece(document, [](const Piece& piece) { return piece.kind != Piece::constant; })) return result;
+  Value source;
+  const auto is_source = [](const Piece& piece) { return piece.kind == Piece::source; };
+  if (read->source) source = solver_.source_value(frame_.site, *read->source, read->key);
+  const auto picked = [&](const Value& value) {
+    if (source) return has_piece(frame_.flatten(value), is_source) ? value : join(value, source);
+    if (callees.empty() && !instruction.callee.is(ir::Callee::guessed) &&
+        !ir::text_of(instruction.callee.name).starts_with("untyped"))
+      return value;
+    return change_holes(value, [&](Piece& hole) {
+      if (hole.argument == read->key || !hole.loose) return;
+      hole.argument = read->key;
+      frame_.pick(hole);
+    });
+  };
+  for (Term& later : llvm::drop_begin(arguments, std::max(read->key_operand, read->document_operand) + 1)) {
+    if (later.type.is(ir::Type::writable) && !is_scalar(later.type))
+      frame_.write(object_of(later), picked(frame_.read(object_of(later))));
+  }
+  return is_scalar(instruction.callee.result) ? result : picked(result);
+}
+
+void Interpreter::note_check(const ir::Instruction& instruction, const Terms& arguments) {
+  const ir::Callee& callee = instruction.callee;
+  if (callee.result.shape != ir::Shape::number || callee.result.is(ir::Type::reference)) return;
+  const rules::Model* model = solver_.catalog.behaviour(instruction).model;
+  const auto searches = [](const rules::Effect& effect) { return effect.uses(rules::Verb::search); };
+  const bool tests = callee.is(ir::Callee::library) ? model && llvm::any_of(model->effects, searches)
+                                                    : callee.result.is(ir::Type::boolean);
+  if (!tests) return;
+  for (const Term& argument : arguments) {
+    if (argument.type.is(ir::Type::own)) continue;
+    Text text = text_of(argument);
+    for_each_hole(text, [&](const Piece& hole) {
+      if (hole.trace) solver_.checks.emplace(hole.trace, std::pair(frame_.site, callee.name));
+    });
+  }
+}
+
+/// Whatever goes in may come out anywhere that the callee can write.
+Value Interpreter::call_unknown(const ir::Instruction& instruction, Terms& arguments) {
+  const ir::Callee& callee = instruction.callee;
+  if (!callee.is(ir::Callee::library) || ir::text_of(callee.name).starts_with("untyped::"))
+    solver_.unresolved[frame_.site] = callee.name;
+  const bool has_receiver = callee.is(ir::Callee::method);
+  if (has_receiver && callee.is(ir::Callee::own_type) && callee.result.shape == ir::Shape::none) {
+    // It may be a signal, whose body a tool generates.
+    for (const auto& [index, argument] : llvm::enumerate(llvm::drop_begin(arguments))) {
+      const Value value = with_hop(value_of(argument), {TraceStep::Kind::call, frame_.site, callee.name});
+      for (const llvm::StringRef name : {ir::text_of(callee.name), ir::last_part(ir::text_of(callee.name))}) {
+        frame_.publish(extend(signal_place(name), {Selector::index, static_cast<std::uint32_t>(index)}), value);
+      }
+    }
+  }
+
+  llvm::SmallVector<Text, 4> texts;
+  Value pointers;
+  for (const auto& [index, argument] : llvm::enumerate(arguments)) {
+    if (argument.type.is(ir::Type::base))
+      argument.at = frame_.step(place_of(argument), Selector::named(Selector::member, ir::intern("base")));
+    // A library that is handed a whole object keeps it; it does not read its members.
+    const bool handed_over =
+        !argument.type.is(ir::Type::base) &&
+        (argument.type.is(ir::Type::own) ? argument.type.is_pointer()
+                                         : argument.type.inner != ir::Name() && index >= has_receiver);
+    if (handed_over && callee.is(ir::Callee::library)) {
+      frame_.escape(value_of(argument));
+      if (argument.type.is_pointer()) pointers = join(pointers, value_of(argument));
+    }
+    const bool is_context = (argument.type.is(ir::Type::own) && (argument.type.is_pointer() || index < has_receiver)) ||
+                            argument.type.is(ir::Type::code);
+    const bool opaque = is_context && !argument.type.is(ir::Type::base) && argument.type.shape != ir::Shape::untyped &&
+                        (argument.type.is(ir::Type::own) || !argument.type.is(ir::Type::opaque)) &&
+                        ir::text_of(argument.type.name) != "untyped";
+    texts.push_back(opaque ? Text() : loosen(text_of(argument)));
+  }
+  const auto all_but = [&](std::size_t skipped) {
+    Text text = unknown_text();
+    for (const auto& [index, each] : llvm::enumerate(texts)) {
+      if (index != skipped) join_into(text, each);
+    }
+    return text_value(std::move(text));
+  };
+
+  Value result = all_but(arguments.size());
+  for (const auto& [index, argument] : llvm::enumerate(arguments)) {
+    if (!argument.type.is(ir::Type::code) || argument.type.is(ir::Type::opaque) || index < has_receiver) continue;
+    Term callable = argument;
+    if (callables(callable).empty()) continue;
+    frame_.escape(value_of(callable));
+    constexpr std::size_t max_callback_parameters = 8;
+    const Term given{.value = join(join(all_but(index), pointers), copy_of(root_path(Root::world)))};
+    result = join(result,
+                  text_value(frame_.flatten(call_value(callable, Terms(max_callback_parameters, given), false, {}))));
+  }
+  for (const auto& [index, argument] : llvm::enumerate(arguments)) {
+    const bool is_own_object = argument.type.is(ir::Type::own) && !argument.type.is(ir::Type::base) &&
+                               (index < has_receiver || callee.is(ir::Callee::library));
+    if (!argument.type.is(ir::Type::writable) || is_own_object || argument.type.shape == ir::Shape::number) continue;
+    store(object_of(argument), all_but(index), /*weak=*/true);
+  }
+
+  const ir::Type& type = callee.result;
+  if (is_scalar(type) && !type.is(ir::Type::reference)) return unknown_value();
+  if (type.is(ir::Type::own) || type.is(ir::Type::opaque) || type.inner != ir::Name())
+    result = join(result, copy_of(root_path(Root::world)));
+  if (!type.is(ir::Type::reference))
+    return type.is_pointer() && !type.is(ir::Type::own) && !type.is(ir::Type::opaque) ? pointer_to({scratch(result)})
+                                                                                      : result;
+  if (arguments.empty() || !arguments[0].type.is(ir::Type::writable)) return pointer_to({scratch(result)});
+  // It is the first argument again, as in a chain of calls, or else a part of it.
+  if (type.name == arguments[0].type.name && type.shape != ir::Shape::untyped)
+    return pointer_to(place_of(arguments[0]));
+  Paths parts = arguments[0].type.is(ir::Type::own) ? Paths() : frame_.step(place_of(arguments[0]), {Selector::any});
+  parts.push_back(scratch(result));
+  return pointer_to(std::move(parts));
+}
+
+}  // namespace weir::flow

@@ -1,0 +1,84 @@
+#include "analyzer/flow/memory.hpp"
+
+namespace weir::flow {
+
+Value Memory::peek(const Paths& places) {
+  Value result;
+  for (const Path place : places) result = join(result, peek(place));
+  return result;
+}
+
+Paths Memory::pointees(const Paths& places) {
+  Paths result;
+  for (const Path place : places) {
+    const Value pointer = peek(place);
+    if (pointer) {
+      for (const Path referent : pointer->referents) add_path(result, referent);
+      for (const Piece& copy : pointer->copies) add_path(result, extend(copy.id, {Selector::pointee}));
+    }
+    const bool has_target = pointer && (!pointer->referents.empty() || !pointer->copies.empty());
+    const bool has_content = pointer && (!pointer->fields.empty() || !pointer->targets.empty() ||
+                                         (!pointer->text.empty() && pointer->text != unknown_text()));
+    if (!has_target || has_content) add_path(result, place);
+    if (!has_target && guesses_targets()) add_path(result, root_path(Root::world));
+  }
+  return result;
+}
+
+Paths Memory::step(const Paths& places, Selector selector) {
+  if (selector.kind == Selector::pointee) return pointees(places);
+  Paths result;
+  for (const Path place : places) add_path(result, extend(place, selector));
+  return result;
+}
+
+Paths Memory::spread(const Paths& places) {
+  Paths result;
+  for (const Path place : places) {
+    const PathNode node = node_of(place);
+    const bool indexed = node.depth > 0 && node.selector.kind == Selector::index;
+    if (!indexed && node.object == place) mark_spread(place);
+    add_path(result, indexed ? extend(node.parent, {Selector::any}) : place);
+  }
+  return result;
+}
+
+Paths Memory::reachable(const Paths& places, std::optional<Selector> having) {
+  Paths result;
+  llvm::DenseSet<Path> seen;
+  for (std::vector<Path> pending(places.begin(), places.end()); !pending.empty();) {
+    const Path place = pending.back();
+    pending.pop_back();
+    if (!seen.insert(place).second) continue;
+    const Value value = peek(place);
+    if (!value) continue;
+    // Without this, the field would be read from every text on the way, such as a tainted sibling.
+    const bool may_have = !having || having->kind != Selector::field || value->find(*having);
+    if (may_have || llvm::is_contained(places, place)) add_path(result, place);
+    for (const Piece& copy : value->copies) add_path(result, extend(copy.id, {Selector::anywhere}));
+    llvm::append_range(pending, value->referents);
+    for (const auto& [selector, field] : value->fields) {
+      if (field && selector.kind != Selector::slot) pending.push_back(extend(place, selector));
+    }
+  }
+  return result;
+}
+
+Text Memory::flatten(const Value& value, llvm::function_ref<Value(Path)> read) {
+  Text text = own_text(value);
+  llvm::SmallDenseSet<Path> seen;
+  for (llvm::SmallVector<Value> pending{value}; !pending.empty();) {
+    const Value next = pending.pop_back_val();
+    if (!next || !next->has_referents) continue;
+    walk(next, [&](const Content& node) {
+      for (const Path referent : node.referents) {
+        if (!seen.insert(referent).second) continue;
+        pending.push_back(read(referent));
+        join_into(text, own_text(pending.back()));
+      }
+    });
+  }
+  return text;
+}
+
+}  // namespace weir::flow

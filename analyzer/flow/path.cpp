@@ -1,0 +1,108 @@
+#include "analyzer/flow/path.hpp"
+
+#include <algorithm>
+
+namespace weir::flow {
+namespace {
+
+constexpr unsigned max_symbolic_depth = 12, max_concrete_depth = 8;
+/// What a widened path keeps of its start and of its end.
+constexpr unsigned kept_prefix = 4, kept_suffix = 3;
+
+struct Table {
+  std::vector<PathNode> nodes{1};
+  llvm::DenseMap<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, Path> roots, children;
+};
+
+Table table;
+
+Path child(Path parent, Selector selector) {
+  const auto [entry, added] = table.children.try_emplace({parent, selector.kind, selector.id}, table.nodes.size());
+  if (!added) return entry->second;
+  PathNode node = table.nodes[parent];
+  node.parent = parent;
+  node.selector = selector;
+  node.spread = false;
+  ++node.depth;
+  node.weak |= selector.is_weak();
+  if (selector.kind == Selector::key) node.key = selector.name();
+  if (selector.kind == Selector::pointee || selector.kind == Selector::anywhere) node.object = entry->second;
+  table.nodes.push_back(node);
+  return entry->second;
+}
+
+/// Replaces the middle of the path by `anywhere`, keeping its last field.
+Path widen(Path path, Selector selector, Path start) {
+  llvm::SmallVector<Selector, 4> suffix{selector};
+  for (Path at = path; suffix.back().kind != Selector::field; at = table.nodes[at].parent) {
+    if (at == start || suffix.size() == kept_suffix || table.nodes[at].selector.kind == Selector::anywhere) {
+      suffix.resize(selector.kind == Selector::key);
+      break;
+    }
+    suffix.push_back(table.nodes[at].selector);
+  }
+  for (Path at = start; table.nodes[at].depth > 0; at = table.nodes[at].parent) {
+    if (table.nodes[at].depth > kept_prefix || table.nodes[at].selector.kind == Selector::anywhere)
+      start = table.nodes[at].parent;
+  }
+  Path result = child(start, {Selector::anywhere});
+  for (const Selector each : llvm::reverse(suffix)) result = child(result, each);
+  return result;
+}
+
+}  // namespace
+
+Path root_path(Root kind, std::uint32_t first, std::uint32_t second) {
+  const auto [entry, added] =
+      table.roots.try_emplace({static_cast<std::uint32_t>(kind), first, second}, table.nodes.size());
+  const Path path = entry->second;
+  if (added) table.nodes.push_back({.object = path, .root = path, .kind = kind, .first = first, .second = second});
+  return path;
+}
+
+Path extend(Path path, Selector selector) {
+  const PathNode node = table.nodes[path];
+  if (node.kind == Root::world) return selector.kind == Selector::field ? root_path(Root::field, selector.id) : path;
+  if (node.depth > 0 && node.selector.kind == Selector::part) return path;
+  if (!node.symbolic()) {
+    // Anything deeper is taken as a part of what is at the limit.
+    return child(path, node.depth < max_concrete_depth ? selector : Selector{Selector::part});
+  }
+  if (selector.kind == Selector::anywhere) return widen(path, selector, path);
+  const bool widened = node.depth > 0 && node.selector.kind == Selector::anywhere;
+  if (widened && (selector.kind == Selector::any || selector.kind == Selector::pointee)) return path;
+
+  // A recursive structure shows as a selector that repeats.
+  unsigned repeats = 0;
+  for (Path at = path; table.nodes[at].depth > 0; at = table.nodes[at].parent) {
+    if (table.nodes[at].selector != selector || selector.kind == Selector::pointee) continue;
+    if (++repeats == (selector.kind == Selector::field ? 1 : 3)) return widen(path, selector, table.nodes[at].parent);
+  }
+  if (selector.kind == Selector::pointee && node.depth > 1 && node.selector == selector &&
+      table.nodes[node.parent].selector == selector) {
+    return path;
+  }
+  return node.depth < max_symbolic_depth ? child(path, selector)
+                                         : widen(path, selector, node.root == path ? path : node.parent);
+}
+
+PathNode node_of(Path path) { return table.nodes[path]; }
+
+void mark_spread(Path path) { table.nodes[path].spread = true; }
+
+llvm::SmallVector<Selector, 4> selectors_of(Path path) {
+  llvm::SmallVector<Selector, 4> result;
+  for (; path != table.nodes[path].object; path = table.nodes[path].parent)
+    result.push_back(table.nodes[path].selector);
+  std::ranges::reverse(result);
+  return result;
+}
+
+bool is_beneath(Path path, Path ancestor) {
+  while (table.nodes[path].depth > table.nodes[ancestor].depth) path = table.nodes[path].parent;
+  return path == ancestor;
+}
+
+void reset_paths() { table = Table(); }
+
+}  // namespace weir::flow

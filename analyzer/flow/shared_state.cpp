@@ -1,0 +1,132 @@
+#include "analyzer/flow/shared_state.hpp"
+
+#include <llvm/ADT/SetVector.h>
+
+#include <set>
+
+#include "analyzer/flow/substitution.hpp"
+
+namespace weir::flow {
+namespace {
+
+class SharedMemory final : public Memory {
+ public:
+  using Memory::peek;
+
+  Value peek(Path place) override {
+    const PathNode node = node_of(place);
+    if (node.kind == Root::world) return copy_of(place);
+    Value value = root(node.root);
+    for (const Selector selector : selectors_of(place)) {
+      value = select(value, selector);
+      if (selector.kind == Selector::field) value = join(value, root(root_path(Root::blind, selector.id)));
+    }
+    return value;
+  }
+
+  void write(Path place, const Value& value) {
+    const PathNode node = node_of(place);
+    if (!value) return;
+    if (node.kind == Root::world) {
+      for (const auto& [selector, field] : value->fields) write(extend(place, selector), field);
+      return;
+    }
+    const auto selectors = selectors_of(place);
+    add(node.root, selectors, value);
+    if (node.kind == Root::field) add(root_path(Root::blind, node.first), selectors, value);
+    // A pointer whose target is not known may point to any object on the way, or inside the value.
+    for (const auto& [index, selector] : llvm::enumerate(selectors)) {
+      if (selector.kind == Selector::field)
+        add(root_path(Root::field, selector.id), llvm::ArrayRef(selectors).drop_front(index + 1), value);
+    }
+    walk(value, [&](const Content& inner) {
+      for (const auto& [selector, field] : inner.fields) {
+        if (selector.kind == Selector::field) add(root_path(Root::field, selector.id), {}, field);
+      }
+    });
+  }
+
+  /// The store being applied, which is applied again when something that it read changes.
+  std::optional<std::size_t> reader;
+  std::set<std::size_t> pending;
+  bool guessing = false;
+
+ private:
+  bool guesses_targets() const override { return guessing; }
+
+  Value root(Path path) {
+    if (reader) readers_[path].insert(*reader);
+    return roots_.lookup(path);
+  }
+
+  void add(Path root, llvm::ArrayRef<Selector> selectors, const Value& value) {
+    Value& held = roots_[root];
+    const Value joined = join(held, update(nullptr, selectors, value, /*weak=*/true));
+    if (joined == held) return;
+    held = joined;
+    pending.insert(readers_[root].begin(), readers_[root].end());
+  }
+
+  llvm::DenseMap<Path, Value> roots_;
+  llvm::DenseMap<Path, llvm::SmallSetVector<std::size_t, 4>> readers_;
+};
+
+class Settling final : public Substitution {
+ public:
+  Settling(SharedMemory& memory, const Program& program) : Substitution(memory), program_(program) {}
+
+ private:
+  std::optional<Paths> root(Path root) override {
+    const PathNode node = node_of(root);
+    return node.kind == Root::world ? std::nullopt
+                                    : std::optional(Paths{node.shared() ? root : root_path(Root::world)});
+  }
+
+  std::optional<Hop> crossing(const Piece& input) override {
+    PathNode node = node_of(input.id);
+    while (node.depth > 0 && node.selector.kind != Selector::field) node = node_of(node.parent);
+    ir::Name name{};
+    if (node.depth > 0 || node.kind == Root::field) {
+      name = ir::intern(field_name(static_cast<ir::Name>(node.depth > 0 ? node.selector.id : node.first)));
+    } else if (node.kind == Root::global) {
+      name = node.second ? static_cast<ir::Name>(node.first) : program_.global_name(node.first);
+    } else if (const PathNode home = node_of(node.second); node.kind == Root::object && home.kind == Root::local) {
+      const auto& variables = program_.function(home.second).variables;
+      if (home.first < variables.size()) name = variables[home.first].name;
+    }
+    // Its position is that of the next hop, where the value is first used.
+    return Hop{TraceStep::Kind::shared, 0, name};
+  }
+
+  void pick(Piece& /*hole*/) override {}
+
+  const Program& program_;
+};
+
+}  // namespace
+
+std::vector<Use> settle(const Program& program, const Stores& stores, const std::vector<Use>& uses) {
+  SharedMemory memory;
+  const std::vector<std::pair<Path, Value>> list(stores.begin(), stores.end());
+  // A pointer has no known target only once every store has been applied.
+  for (const bool guessing : {false, true}) {
+    memory.guessing = guessing;
+    for (std::size_t index = 0; index < list.size(); ++index) memory.pending.insert(index);
+    for (std::size_t next = 0; !memory.pending.empty(); ++next) {
+      auto found = memory.pending.lower_bound(next);
+      next = memory.pending.extract(found == memory.pending.end() ? memory.pending.begin() : found).value();
+      memory.reader = next;
+      Settling settling(memory, program);
+      const Value value = settling.value(list[next].second);
+      for (const Path place : settling.places(list[next].first)) memory.write(place, value);
+    }
+  }
+  memory.reader.reset();
+  Settling settling(memory, program);
+  std::vector<Use> settled;
+  settled.reserve(uses.size());
+  for (const Use& use : uses) settled.push_back(settling.use(use));
+  return settled;
+}
+
+}  // namespace weir::flow

@@ -1,0 +1,65 @@
+// Summarises every function, callees first, and gathers what no longer depends on any caller.
+#pragma once
+
+#include <unordered_set>
+
+#include "analyzer/flow/summary.hpp"
+#include "analyzer/flow/wiring.hpp"
+
+namespace weir::flow {
+
+/// A place where a source is read.
+struct Origin {
+  Site site = 0;
+  const rules::Source* source = nullptr;
+};
+
+class Solver {
+ public:
+  Solver(const Program& program, Catalog& catalog, const Wiring& wiring);
+
+  void run();
+
+  /// Null while a recursive function has none yet.
+  std::shared_ptr<const Summary> summary(FunctionId function);
+  std::shared_ptr<const Summary> specialised(FunctionId function, const Bindings& bindings);
+
+  Value source_value(Site site, const rules::Source& source, ir::Name subject);
+  /// A call to a function with no body, made through a pointer, as a direct call.
+  const ir::Instruction& as_direct_call(const ir::Instruction& call, ir::Name function);
+  void finish(Use use);
+  void finish(Path place, const Value& value);
+
+  const Program& program;
+  Catalog& catalog;
+  const Wiring& wiring;
+
+  std::vector<Origin> origins;
+  std::vector<Use> uses;
+  Stores stores;
+  /// By the trace of the text that was tested.
+  std::multimap<Trace, std::pair<Site, ir::Name>> checks;
+  /// By function and block: the constant that something is equal to there.
+  llvm::DenseMap<std::pair<FunctionId, std::uint32_t>, ir::Name> labels;
+  std::map<Site, ir::Name> unresolved;
+  std::set<FunctionId> widened;
+
+ private:
+  void solve(const FunctionIds& component);
+  Summary analyse(FunctionId function, const Bindings& bindings);
+
+  std::vector<std::shared_ptr<const Summary>> summaries_;
+  /// Whether a function outside its own cycle calls it.
+  std::vector<bool> called_;
+  std::vector<std::uint32_t> component_of_;
+  std::uint32_t component_ = 0;
+  bool recursed_ = false;
+
+  std::vector<std::map<std::size_t, std::shared_ptr<const Summary>>> specialisations_;
+  unsigned specialisation_depth_ = 0;
+  llvm::DenseMap<std::pair<Site, const rules::Source*>, std::uint32_t> origin_ids_;
+  std::unordered_set<std::size_t> finished_uses_;
+  std::map<std::pair<const ir::Instruction*, ir::Name>, ir::Instruction> direct_calls_;
+};
+
+}  // namespace weir::flow

@@ -1,0 +1,135 @@
+// Turns the state at a function's exits into its summary.
+#include "analyzer/flow/interpreter.hpp"
+
+namespace weir::flow {
+namespace {
+
+/// The objects that a function makes beyond this many become shared, which keeps summaries small.
+constexpr std::size_t max_cells = 24;
+
+bool depends_on_caller(const Value& value) {
+  bool depends = false;
+  const auto piece_depends = [](const Piece& piece) { return flow::depends_on_caller(piece); };
+  walk(value, [&](const Content& node) {
+    depends |= has_piece(node.text, piece_depends) || llvm::any_of(node.copies, piece_depends) ||
+               llvm::any_of(node.referents, [](Path referent) { return node_of(referent).kind == Root::parameter; });
+  });
+  return depends;
+}
+
+/// The facts that are about an input, as the caller must state them.
+Truth about_inputs(const Truth& truth) {
+  Truth result;
+  for (const int outcome : {0, 1}) {
+    for (Fact fact : truth.when[outcome].facts) {
+      if (!fact.seen || fact.seen->copies.size() + fact.seen->text.size() != 1 || !fact.seen->fields.empty()) continue;
+      if (fact.seen->copies.empty() && fact.seen->text[0].size() != 1) continue;
+      const Piece& seen = fact.seen->copies.empty() ? fact.seen->text[0][0] : fact.seen->copies[0];
+      if (seen.kind != Piece::input || seen.loose || node_of(seen.id).kind != Root::parameter || node_of(seen.id).weak)
+        continue;
+      fact.place = seen.id;
+      result.when[outcome].facts.push_back(std::move(fact));
+    }
+  }
+  return result;
+}
+
+/// A throw may leave new text in an argument. That it may also leave the old is not kept, as the call does not return.
+Value changes_only(Path path, const Value& value) {
+  if (!value) return nullptr;
+  Parts parts = *value;
+  llvm::erase_if(parts.copies, [&](const Piece& copy) { return copy.id == path; });
+  for (auto& [selector, field] : parts.fields) field = changes_only(extend(path, selector), field);
+  std::erase_if(parts.fields, [](const auto& field) { return !field.second; });
+  Value result = make_value(std::move(parts));
+  return result && result->has_holes ? result : nullptr;
+}
+
+}  // namespace
+
+Summary Interpreter::summarise(const std::optional<State>& returned, const std::optional<State>& thrown) {
+  Summary summary{.wanted = wanted_, .written_globals = frame_.written_globals, .waits = frame_.waits};
+  frame_.state = returned.value_or(thrown.value_or(State()));
+  if (returned && thrown) {
+    for (const auto& [object, value] : thrown->objects) {
+      const PathNode node = node_of(object);
+      const bool is_exception = node.kind == Root::local && node.first == ir::exception_variable;
+      const Value extra = is_exception ? value : node.kind == Root::parameter ? changes_only(object, value) : nullptr;
+      if (extra) frame_.state.objects[object] = join(frame_.peek(object), extra);
+    }
+  }
+  summary.result = frame_.peek(frame_.local(ir::result_variable));
+  if (summary.result && summary.result->truth) {
+    summary.truth = about_inputs(*summary.result->truth);
+    Parts parts = *summary.result;
+    parts.truth.reset();
+    summary.result = make_value(std::move(parts));
+  }
+  summary.thrown = frame_.peek(frame_.local(ir::exception_variable));
+  if (summary.thrown && !summary.thrown->has_holes) summary.thrown = nullptr;
+  for (const auto& [object, value] : frame_.state.objects) {
+    if (node_of(object).kind == Root::parameter && !same(value, copy_of(object)))
+      summary.effects.emplace_back(object, value);
+  }
+  llvm::sort(summary.effects, llvm::less_first());
+  collect_cells(summary, frame_.state);
+  return summary;
+}
+
+void Interpreter::collect_cells(Summary& summary, const State& state) {
+  std::vector<Value> values{summary.result, summary.thrown};
+  llvm::append_range(values, llvm::make_second_range(summary.effects));
+  llvm::SmallDenseSet<Path> seen;
+  for (std::size_t next = 0; next < values.size(); ++next) {
+    const Value value = values[next];
+    if (!value || !value->has_referents) continue;
+    walk(value, [&](const Content& node) {
+      for (const Path referent : node.referents) {
+        const PathNode target = node_of(referent);
+        if (target.symbolic() || !seen.insert(target.root).second) continue;
+        if (summary.cells.size() >= max_cells) {
+          frame_.share(target.root);
+          continue;
+        }
+        values.push_back(summary.cells.emplace_back(target.root, state.objects.lookup(target.root)).second);
+      }
+    });
+  }
+}
+
+void Interpreter::collect_outputs(Summary& summary, bool has_caller) {
+  Uses uses;
+  for (const BlockOutput& output : outputs_) {
+    for (const Use& use : output.uses.all()) {
+      const auto depends = [](const Text& text) {
+        return has_piece(text, [](const Piece& piece) { return flow::depends_on_caller(piece); });
+      };
+      has_caller&& llvm::any_of(use.texts, depends) ? uses.add(use) : solver_.finish(use);
+    }
+    for (const auto& [place, value] : output.stores) {
+      if (has_caller && depends_on_caller(value)) {
+        summary.stores[place] = join(summary.stores[place], value);
+      } else {
+        solver_.finish(place, value);
+      }
+    }
+  }
+  summary.uses = uses.all();
+}
+
+void Interpreter::call_from_outside(const Summary& summary) {
+  frame_.site = solver_.program.site_of(function_);
+  do {
+    frame_.must_restart = false;
+    frame_.state = State();
+    outputs_.assign(1, {});
+    output_ = outputs_.data();
+    frame_.stores = &output_->stores;
+    frame_.escape(
+        apply(function_, summary, std::vector<Paths>(code_.parameter_count, {root_path(Root::world)}), false));
+  } while (frame_.must_restart);
+  Summary nothing;
+  collect_outputs(nothing, /*has_caller=*/false);
+}
+
+}  // namespace weir::flow

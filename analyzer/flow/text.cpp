@@ -1,0 +1,157 @@
+#include "analyzer/flow/text.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace weir::flow {
+namespace {
+
+constexpr std::size_t max_spellings = 6, max_product = 24, max_pieces = 16, max_constant_bytes = 400;
+/// Past this many spellings, a new input stands for everything beneath its root.
+constexpr std::size_t max_distinct_inputs = 96;
+
+void append(Spelling& spelling, const Piece& piece) {
+  Piece* last = spelling.empty() ? nullptr : &spelling.back();
+  if (last && last->kind == Piece::unknown && piece.kind == Piece::unknown) return;
+  if (piece.kind == Piece::constant && piece.id == 0) return;
+  if (last && last->kind == Piece::constant && piece.kind == Piece::constant &&
+      last->text().size() + piece.text().size() <= max_constant_bytes) {
+    last->id = static_cast<std::uint32_t>(ir::intern((last->text() + piece.text()).str()));
+  } else {
+    spelling.push_back(piece);
+  }
+}
+
+/// The start says most about a command or a URL, so the rest keeps only its distinct holes.
+void shorten(Spelling& spelling) {
+  if (spelling.size() <= max_pieces) return;
+  Spelling kept(spelling.begin(), spelling.begin() + (max_pieces / 2));
+  append(kept, {});
+  for (const Piece& piece : llvm::drop_begin(spelling, max_pieces / 2)) {
+    if (piece.kind >= Piece::token && !llvm::is_contained(kept, piece)) kept.push_back(piece);
+  }
+  spelling = std::move(kept);
+}
+
+bool holds(const Text& text, const Piece& piece, bool at_start) {
+  return llvm::any_of(text, [&](const Spelling& spelling) {
+    const auto same = [&](const Piece& other) { return other.same_origin(piece); };
+    return at_start ? !spelling.empty() && same(spelling.front()) : llvm::any_of(spelling, same);
+  });
+}
+
+bool add(Text& text, const Spelling& spelling, bool widen) {
+  if (llvm::is_contained(text, spelling)) return false;
+  if (text.empty() || (!widen && text.size() < max_spellings)) {
+    text.push_back(spelling);
+    return true;
+  }
+  bool has_identity = false, changed = false;
+  for (const Piece& piece : spelling) {
+    if (piece.kind < Piece::token) continue;
+    has_identity = true;
+    if (holds(text, piece, &piece == spelling.begin())) continue;
+    if (text.size() < max_distinct_inputs || piece.kind != Piece::input) {
+      text.push_back(spelling);
+      return true;
+    }
+    Piece coarse{.kind = Piece::input, .loose = true, .id = node_of(piece.id).root, .trace = piece.trace};
+    if (holds(text, coarse, true)) continue;
+    ++widenings();
+    text.push_back({coarse});
+    changed = true;
+  }
+  if (has_identity || llvm::is_contained(text, Spelling{Piece()})) return changed;
+  text.push_back({Piece()});
+  return true;
+}
+
+}  // namespace
+
+unsigned& widenings() {
+  static unsigned count = 0;
+  return count;
+}
+
+Text constant_text(llvm::StringRef text) {
+  Text result(1);
+  append(result[0], {.kind = Piece::constant, .id = static_cast<std::uint32_t>(ir::intern(text))});
+  return result;
+}
+
+Text unknown_text() { return {{Piece()}}; }
+
+bool join_into(Text& text, const Text& more, bool widen) {
+  if (text.empty()) {
+    text = more;
+    return !more.empty();
+  }
+  bool changed = false;
+  for (const Spelling& spelling : more) changed |= add(text, spelling, widen);
+  return changed;
+}
+
+Text concatenate(const Text& left, const Text& right) {
+  if (left.empty() || right.empty()) return left.empty() ? right : left;
+  const bool all_pairs = left.size() * right.size() <= max_product;
+  Text result;
+  for (const Spelling& start : left) {
+    for (const Spelling& end : right) {
+      Spelling whole = start;
+      for (const Piece& piece : end) append(whole, piece);
+      shorten(whole);
+      add(result, whole, false);
+      if (!all_pairs && &start != left.begin()) break;
+    }
+  }
+  return result;
+}
+
+Text loosen(const Text& text) {
+  Text result;
+  for (const Spelling& spelling : text) {
+    bool has_identity = false;
+    for (Piece piece : spelling) {
+      if (piece.kind < Piece::token) continue;
+      has_identity = true;
+      piece.loose = piece.is_hole();
+      if (!holds(result, piece, true))
+        result.push_back(spelling.size() == 1 ? Spelling{piece} : Spelling{piece, Piece()});
+    }
+    if (!has_identity) add(result, {Piece()}, true);
+  }
+  return result;
+}
+
+std::optional<ir::Name> only_constant(const Text& text) {
+  if (text.size() != 1 || text[0].size() > 1) return std::nullopt;
+  if (text[0].empty()) return ir::Name();
+  return text[0][0].kind == Piece::constant ? std::optional(static_cast<ir::Name>(text[0][0].id)) : std::nullopt;
+}
+
+bool has_piece(const Text& text, llvm::function_ref<bool(const Piece&)> wanted) {
+  return llvm::any_of(text, [&](const Spelling& spelling) { return llvm::any_of(spelling, wanted); });
+}
+
+bool has_hole(const Text& text) {
+  return has_piece(text, [](const Piece& piece) { return piece.is_hole(); });
+}
+
+void for_each_hole(Text& text, llvm::function_ref<void(Piece&)> change) {
+  for (Spelling& spelling : text) {
+    for (Piece& piece : spelling) {
+      if (piece.is_hole()) change(piece);
+    }
+  }
+}
+
+llvm::hash_code hash_value(const Piece& piece) {
+  return llvm::hash_combine(piece.kind, piece.id, piece.cleared, piece.argument, piece.entry);
+}
+
+llvm::hash_code hash_of(const Text& text) {
+  llvm::hash_code hash = 0;
+  for (const Spelling& spelling : text) hash = llvm::hash_combine(hash, llvm::hash_combine_range(spelling));
+  return hash;
+}
+
+}  // namespace weir::flow

@@ -1,0 +1,24 @@
+// Finds the name under which a handler is offered to the model.
+#pragma once
+
+#include "analyzer/flow/solver.hpp"
+
+namespace weir::flow {
+
+class ToolNames {
+ public:
+  explicit ToolNames(const Solver& solver);
+
+  /// The name that the site's function is registered under, or that a dispatcher has matched on the way to the site.
+  ir::Name at(Site site);
+
+ private:
+  void survey(FunctionId id);
+  ir::Name label_above(FunctionId id, std::uint32_t block);
+
+  const Solver& solver_;
+  llvm::DenseMap<FunctionId, ir::Name> registered_;
+  llvm::DenseMap<ir::Symbol, ir::Name> by_class_;
+};
+
+}  // namespace weir::flow

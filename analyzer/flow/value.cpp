@@ -1,0 +1,279 @@
+#include "analyzer/flow/value.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace weir::flow {
+namespace {
+
+constexpr unsigned max_depth = 9;
+constexpr std::size_t max_copies = 48;
+
+template <class List>
+bool add_missing(List& list, const List& more) {
+  const std::size_t before = list.size();
+  for (const auto& item : more) {
+    if (!llvm::is_contained(list, item)) list.push_back(item);
+  }
+  return list.size() > before;
+}
+
+bool add_copies(Parts& parts, llvm::ArrayRef<Piece> more) {
+  bool changed = false;
+  for (Piece piece : more) {
+    if (llvm::is_contained(parts.copies, piece)) continue;
+    if (parts.copies.size() >= max_copies) {
+      piece = {.kind = Piece::input, .id = extend(node_of(piece.id).root, {Selector::anywhere}), .trace = piece.trace};
+      if (llvm::is_contained(parts.copies, piece)) continue;
+      ++widenings();
+    }
+    parts.copies.push_back(piece);
+    changed = true;
+  }
+  return changed;
+}
+
+/// One node that holds everything in the tree.
+Value flattened(const Value& value) {
+  Parts parts{.text = loosen(own_text(value))};
+  walk(value, [&](const Content& node) {
+    add_missing(parts.referents, node.referents);
+    add_missing(parts.targets, node.targets);
+  });
+  return make_value(std::move(parts));
+}
+
+/// What the value holds at the selector, apart from its fields.
+Value inherited(const Content& value, Selector selector) {
+  Parts parts;
+  if (selector.kind != Selector::slot) parts.text = loosen(value.text);
+  for (Piece piece : value.copies) {
+    piece.id = extend(piece.id, selector);
+    add_copies(parts, piece);
+  }
+  return make_value(std::move(parts));
+}
+
+Value picked(const Value& value, ir::Name key) {
+  if (!value || !value->has_holes) return value;
+  Parts parts = *value;
+  const auto pick = [&](Piece& piece) {
+    piece.argument = key;
+    piece.entry = 0;
+  };
+  for_each_hole(parts.text, pick);
+  llvm::for_each(parts.copies, pick);
+  return make_value(std::move(parts));
+}
+
+std::shared_ptr<const Truth> join_truth(const std::shared_ptr<const Truth>& left,
+                                        const std::shared_ptr<const Truth>& right) {
+  if (left == right) return left;
+  if (!left || !right) return nullptr;
+  Truth result = *left;
+  bool changed = false;
+  for (const int outcome : {0, 1}) {
+    Truth::Outcome& mine = result.when[outcome];
+    const Truth::Outcome& theirs = right->when[outcome];
+    if (!theirs.possible) continue;
+    const std::size_t before = mine.facts.size();
+    if (mine.possible) {
+      intersect(mine.facts, theirs.facts);
+    } else {
+      mine = theirs;
+    }
+    changed |= !left->when[outcome].possible || mine.facts.size() != before ||
+               !std::ranges::equal(mine.facts, left->when[outcome].facts, {}, &Fact::equal_to, &Fact::equal_to);
+  }
+  return changed ? std::make_shared<Truth>(std::move(result)) : left;
+}
+
+}  // namespace
+
+void intersect(std::vector<Fact>& facts, const std::vector<Fact>& other) {
+  std::vector<Fact> kept;
+  for (Fact& fact : facts) {
+    const auto match = std::ranges::find(other, fact.place, &Fact::place);
+    if (match == other.end() || !fact.equal_to != !match->equal_to) continue;
+    fact.equal_to = join(fact.equal_to, match->equal_to);
+    fact.cleared &= match->cleared;
+    kept.push_back(std::move(fact));
+  }
+  facts = std::move(kept);
+}
+
+const Value* Parts::find(Selector selector) const {
+  const auto found = std::ranges::lower_bound(fields, selector, {}, &std::pair<Selector, Value>::first);
+  return found != fields.end() && found->first == selector ? &found->second : nullptr;
+}
+
+void Parts::set(Selector selector, Value value) {
+  const auto found = std::ranges::lower_bound(fields, selector, {}, &std::pair<Selector, Value>::first);
+  if (found != fields.end() && found->first == selector) {
+    found->second = std::move(value);
+  } else {
+    fields.emplace(found, selector, std::move(value));
+  }
+}
+
+Value make_value(Parts parts) {
+  if (parts.text.empty() && parts.copies.empty() && parts.referents.empty() && parts.targets.empty() &&
+      parts.fields.empty() && !parts.number && !parts.length && !parts.truth) {
+    return nullptr;
+  }
+  auto content = llvm::makeIntrusiveRefCnt<Content>(std::move(parts));
+  content->has_holes = !content->copies.empty() || has_hole(content->text);
+  content->has_tokens = has_piece(content->text, [](const Piece& piece) { return piece.kind == Piece::token; });
+  content->has_referents = !content->referents.empty();
+  for (auto& [selector, field] : content->fields) {
+    if (!field) continue;
+    if (field->depth >= max_depth) field = flattened(field);
+    if (!field) continue;
+    content->has_holes |= field->has_holes;
+    content->has_referents |= field->has_referents;
+    content->has_tokens |= field->has_tokens;
+    content->depth = std::max<unsigned>(content->depth, field->depth + 1);
+  }
+  return content;
+}
+
+Parts parts_of(const Value& value) { return value ? Parts(*value) : Parts(); }
+Value text_value(Text text) { return make_value({.text = std::move(text)}); }
+Value number_value(std::int64_t number) { return make_value({.number = number}); }
+Value pointer_to(Paths referents) { return make_value({.referents = std::move(referents)}); }
+
+Value unknown_value() {
+  static const Value unknown = text_value(unknown_text());
+  return unknown;
+}
+
+Value copy_of(Path path, Trace trace) {
+  return make_value({.copies = {{.kind = Piece::input, .id = path, .argument = node_of(path).key, .trace = trace}}});
+}
+
+Value join(const Value& value, const Value& more, bool widen) {
+  if (!value || !more || value == more) return value ? value : more;
+  Parts parts = *value;
+  bool changed = join_into(parts.text, more->text, widen);
+  changed |= add_copies(parts, more->copies);
+  changed |= add_missing(parts.referents, more->referents);
+  changed |= add_missing(parts.targets, more->targets);
+  if (parts.number && parts.number != more->number) {
+    parts.number.reset();
+    if (more->number) parts.text = unknown_text();
+    changed = true;
+  }
+  if (parts.length && parts.length != more->length) {
+    parts.length.reset();
+    changed = true;
+  }
+  parts.truth = join_truth(value->truth, more->truth);
+  changed |= parts.truth != value->truth;
+
+  // The elements at unknown positions add to a value's others; every other field hides what it would inherit.
+  const auto side = [](const Value& whole, Selector selector) {
+    if (!selector.is_weak()) return select(whole, selector);
+    const Value* own = whole->find(selector);
+    return own ? *own : nullptr;
+  };
+  for (auto& [selector, field] : parts.fields) {
+    Value joined = join(field, side(more, selector), widen);
+    changed |= joined != field;
+    field = std::move(joined);
+  }
+  for (const auto& [selector, field] : more->fields) {
+    if (value->find(selector)) continue;
+    const Value before = side(value, selector);
+    Value joined = join(before, field, widen);
+    if (joined == before && !changed) continue;
+    parts.set(selector, std::move(joined));
+    changed = true;
+  }
+  return changed ? make_value(std::move(parts)) : value;
+}
+
+bool same(const Value& left, const Value& right) {
+  if (left == right || !left || !right) return left == right;
+  const auto same_field = [](const auto& one, const auto& other) {
+    return one.first == other.first && same(one.second, other.second);
+  };
+  return left->text == right->text && left->copies == right->copies && left->referents == right->referents &&
+         std::ranges::equal(left->fields, right->fields, same_field);
+}
+
+Value select(const Value& value, Selector selector) {
+  if (!value) return nullptr;
+  if (selector.kind == Selector::part) return text_value(loosen(own_text(value)));
+  if (const Value* field = selector.is_weak() ? nullptr : value->find(selector)) return *field;
+  Value result = inherited(*value, selector.kind == Selector::rest ? Selector{Selector::any} : selector);
+  if (!selector.is_element()) return result;
+  for (const auto& [held, field] : value->fields) {
+    if (held.is_element() && (held.is_weak() || selector.is_weak())) result = join(result, field);
+  }
+  return selector.kind == Selector::key ? picked(result, selector.name()) : result;
+}
+
+Value update(const Value& value, llvm::ArrayRef<Selector> selectors, const Value& inner, bool weak) {
+  if (selectors.empty()) return weak ? join(value, inner) : inner;
+  const Selector selector = selectors.consume_front();
+  Parts parts = parts_of(value);
+  if (selector.kind == Selector::part) {
+    // Characters are written somewhere into the text, most often at its end.
+    const Text added = own_text(inner);
+    if (added.empty() || only_constant(added) == ir::Name()) return value;
+    for (const Piece& copy : std::exchange(parts.copies, {})) join_into(parts.text, {{copy}});
+    parts.text = concatenate(parts.text, added);
+    if (inner->has_referents) add_missing(parts.referents, flattened(inner)->referents);
+    return weak ? join(value, make_value(std::move(parts))) : make_value(std::move(parts));
+  }
+  if (!selector.is_weak()) {
+    parts.set(selector, update(select(value, selector), selectors, inner, weak));
+    return make_value(std::move(parts));
+  }
+  for (auto& [held, field] : parts.fields) {
+    if (selector.kind == Selector::any && held.is_element() && !held.is_weak())
+      field = update(field, selectors, inner, true);
+  }
+  const Value* others = parts.find(selector);
+  parts.set(selector, update(others ? *others : nullptr, selectors, inner, true));
+  if (selector.kind == Selector::rest) parts.length.reset();
+  return make_value(std::move(parts));
+}
+
+Text own_text(const Value& value) {
+  if (!value) return {};
+  Text text = value->text;
+  for (const Piece& copy : value->copies)
+    join_into(text, node_of(copy.id).kind == Root::world ? unknown_text() : Text{{copy}});
+  for (const auto& [selector, field] : value->fields) {
+    if (selector.kind != Selector::slot) join_into(text, own_text(field));
+  }
+  return text;
+}
+
+Value change_holes(const Value& value, llvm::function_ref<void(Piece&)> change) {
+  if (!value || !value->has_holes) return value;
+  Parts parts = *value;
+  for_each_hole(parts.text, change);
+  llvm::for_each(parts.copies, change);
+  for (auto& field : parts.fields) field.second = change_holes(field.second, change);
+  return make_value(std::move(parts));
+}
+
+Value with_hop(const Value& value, Hop hop) {
+  return change_holes(value, [&](Piece& piece) { piece.trace = then(piece.trace, hop); });
+}
+
+Value with_cleared(const Value& value, rules::RuleSet rules, Hop mapper) {
+  return change_holes(value, [&](Piece& piece) {
+    piece.cleared |= rules;
+    piece.trace = then(piece.trace, mapper);
+  });
+}
+
+void walk(const Value& value, llvm::function_ref<void(const Content&)> visit) {
+  if (!value) return;
+  visit(*value);
+  for (const auto& field : value->fields) walk(field.second, visit);
+}
+
+}  // namespace weir::flow

@@ -1,0 +1,92 @@
+// The sources that depend on the wiring: keys in a protocol's context, and the parameters of handlers.
+#include "analyzer/flow/wiring.hpp"
+
+namespace weir::flow {
+
+using rules::SourceKind;
+
+void Wiring::add_context(Node node, llvm::StringRef word, bool beside) {
+  const auto found = words_.find(word);
+  if (found == words_.end()) return;
+  contexts_[node].set((2 * found->second) + beside);
+  changed_.insert(node);
+}
+
+bool Wiring::has_context(Node node, llvm::ArrayRef<std::string> words, bool beside) const {
+  const Context context = contexts_.lookup(node);
+  return llvm::any_of(words, [&](const std::string& word) { return context.test((2 * words_.lookup(word)) + beside); });
+}
+
+void Wiring::choose_key_sources() {
+  llvm::DenseMap<ir::Name, llvm::SmallVector<const rules::Source*>> by_key;
+  for (const rules::Source* source : catalog_.sources()) {
+    if (source->kind != SourceKind::key) continue;
+    for (const rules::Signature& key : source->names) by_key[ir::intern(key.name)].push_back(source);
+  }
+  for (auto& [site, entry] : key_reads_) {
+    auto& [read, document] = entry;
+    const auto& literals = literals_by_file_[program_.function(program_.function_at(site)).position.file];
+    const auto mentioned = [&](const std::string& word) {
+      return llvm::any_of(literals, [&](ir::Name literal) { return ir::text_of(literal).contains(word); });
+    };
+    for (const rules::Source* source : by_key.lookup(read.key)) {
+      const bool placed = (source->under.empty() && source->beside.empty()) ||
+                          has_context(document, source->under, false) || has_context(document, source->beside, true);
+      if (!read.source && placed && !has_context(document, source->not_beside, true) &&
+          (source->mentions.empty() || llvm::any_of(source->mentions, mentioned))) {
+        read.source = source;
+      }
+    }
+  }
+}
+
+const KeyRead* Wiring::key_read(Site site) const {
+  const auto found = key_reads_.find(site);
+  return found == key_reads_.end() ? nullptr : &found->second.first;
+}
+
+void Wiring::mark_callback(Target target, const rules::Source& source) {
+  if (target.kind != Target::function) return;
+  const bool has_receiver = program_.function(target.id).is(ir::Function::method);
+  for (const int position : source.positions) source_parameters_[{target.id, position + has_receiver}] = &source;
+  called_[target.id] = true;
+}
+
+void Wiring::choose_source_parameters() {
+  for (const auto& [holder, source] : callbacks_) {
+    for (const Target target : targets_.lookup(holder)) mark_callback(target, *source);
+  }
+  for (FunctionId id = 0; id < program_.size(); ++id) {
+    const ir::Function& function = program_.function(id);
+    llvm::SmallVector<ir::Name> names{function.name};
+    for (const ir::Overridden& base : function.overrides) names.push_back(base.name);
+    for (const ir::Name name : names) {
+      if (const rules::Source* source = catalog_.source(SourceKind::override_, name))
+        mark_callback({Target::function, id}, *source);
+    }
+    for (std::uint32_t index = function.is(ir::Function::method); index < function.parameter_count; ++index) {
+      const rules::Source* source = catalog_.source(SourceKind::type, function.parameter(index).type.name);
+      if (source) source_parameters_[{id, index}] = source;
+    }
+  }
+  const auto is_broken = [](const ir::Unit& unit) { return unit.error_count > 0 || !unit.stand_ins.empty(); };
+  if (llvm::any_of(program_.units(), is_broken)) guess_handlers();
+}
+
+/// The code that would call these is missing, so their shape is all there is to go by.
+void Wiring::guess_handlers() {
+  for (FunctionId id = 0; id < program_.size(); ++id) {
+    const ir::Function& function = program_.function(id);
+    if (called_[id]) continue;
+    for (std::uint32_t index = function.is(ir::Function::method); index < function.parameter_count; ++index) {
+      const ir::Variable& parameter = function.parameter(index);
+      const rules::Source* source = catalog_.source(SourceKind::handler, parameter.name);
+      const auto is_type = [&](const std::string& type) {
+        return rules::name_matches(type, ir::text_of(parameter.type.name));
+      };
+      if (source && llvm::any_of(source->types, is_type)) source_parameters_.try_emplace({id, index}, source);
+    }
+  }
+}
+
+}  // namespace weir::flow

@@ -1,0 +1,178 @@
+#include "analyzer/frontend/frontend.hpp"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/xxhash.h>
+
+#include "analyzer/frontend/parse.hpp"
+#include "analyzer/frontend/workers.hpp"
+#include "analyzer/ir/archive.hpp"
+#include "analyzer/ir/format.hpp"
+#include "frontend_version.hpp"
+
+namespace weir::frontend {
+namespace {
+
+/// Precompiling costs about as much as this many parses of the same headers.
+constexpr std::size_t min_cxx_units_to_share = 2, min_c_units_to_share = 4;
+
+struct CachedUnit {
+  /// Keys of lists of dependencies. Most units have the same long list of system headers.
+  std::vector<std::string> shared_dependencies;
+  std::vector<Dependency> dependencies;
+  std::string ir;
+};
+
+void fields(auto& io, CachedUnit& unit) { io(unit.shared_dependencies, unit.dependencies, unit.ir); }
+
+class Scheduler {
+ public:
+  Scheduler(const project::Project& project, const ir::Cache& cache, const Options& options)
+      : project_(project),
+        cache_(cache),
+        options_(options),
+        stamps_(project.root),
+        workers_(options.jobs, options.cpu_seconds, options.memory_bytes),
+        lowered_(project.units.size()),
+        failures_(project.units.size()) {}
+
+  Lowered run() {
+    Lowered result;
+    std::set<std::size_t> stale;
+    for (std::size_t index = options_.shard; index < project_.units.size(); index += options_.shard_count) {
+      const std::optional<std::string> entry = cache_.read(key_of(project_.units[index]));
+      if (entry && load(index, *entry, /*check=*/true)) {
+        ++result.from_cache;
+      } else {
+        stale.insert(index);
+      }
+    }
+    total_ = stale.size();
+    if (options_.share_headers && !stale.empty()) plans_ = plan_shared_headers(project_);
+    for (HeaderPlan& plan : plans_) {
+      std::erase_if(plan.units, [&](std::size_t index) { return stale.erase(index) == 0; });
+      if (!plan.units.empty()) schedule(plan);
+    }
+    for (const std::size_t index : stale) schedule(index, nullptr);
+    workers_.run();
+
+    llvm::DenseSet<std::pair<ir::Symbol, std::uint32_t>> seen;
+    for (std::size_t index = 0; index < lowered_.size(); ++index) {
+      if (!failures_[index].empty()) result.skipped.push_back({project_.units[index].file, failures_[index]});
+      if (lowered_[index].empty()) continue;
+      std::optional<ir::Unit> unit = ir::read_unit(std::exchange(lowered_[index], {}));
+      if (!unit) throw std::logic_error("unreadable IR for " + project_.units[index].file);
+      std::erase_if(unit->functions, [&](const ir::Function& function) {
+        return !seen.insert({function.symbol, static_cast<std::uint32_t>(function.position.file)}).second;
+      });
+      result.units.push_back(std::move(*unit));
+    }
+    return result;
+  }
+
+ private:
+  static std::string key(const std::string& inputs) { return ir::digest(WEIR_FRONTEND_VERSION + inputs); }
+
+  std::string key_of(const project::Unit& unit) const {
+    // Whether a header is a library's decides whether its bodies are lowered.
+    return key(unit.digest + unit.file + llvm::join(unit.own_files, "\n"));
+  }
+
+  bool still_hold(const std::string& list_key) {
+    const auto [entry, added] = lists_.try_emplace(list_key);
+    if (!added) return entry->second;
+    const auto list = ir::unpack<std::vector<Dependency>>(cache_.read(list_key).value_or(""));
+    return entry->second = list && stamps_.hold(*list);
+  }
+
+  bool load(std::size_t index, llvm::StringRef bytes, bool check) {
+    std::optional<CachedUnit> entry = ir::unpack<CachedUnit>(bytes);
+    const auto holds = [&](const std::string& list) { return still_hold(list); };
+    if (!entry || (check && !(stamps_.hold(entry->dependencies) && llvm::all_of(entry->shared_dependencies, holds))))
+      return false;
+    lowered_[index] = std::move(entry->ir);
+    return true;
+  }
+
+  const HeaderIndex* open_header(const std::string& header_key) {
+    std::optional<HeaderIndex> index = ir::unpack<HeaderIndex>(cache_.read(header_key).value_or(""));
+    if (!index || !stamps_.hold(index->dependencies)) return nullptr;
+    index->path = cache_.path_of(header_key + ".pch");
+    const auto file = llvm::MemoryBuffer::getFile(index->path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+    if (!file || llvm::xxh3_64bits((*file)->getBuffer()) != index->checksum) return nullptr;
+    return &headers_.emplace_back(std::move(*index));
+  }
+
+  void schedule(const HeaderPlan& plan) {
+    std::string inputs = llvm::join(plan.flags, "\n") + llvm::join(plan.include_flags, "\n");
+    for (const auto& [header, defines] : plan.headers) inputs += defines + header;
+    const std::string header_key = key(inputs);
+    const auto schedule_units = [this, &plan](const HeaderIndex* shared) {
+      for (const std::size_t index : plan.units) schedule(index, shared);
+    };
+    const HeaderIndex* cached = open_header(header_key);
+    if (cached || plan.units.size() < (plan.is_cxx ? min_cxx_units_to_share : min_c_units_to_share))
+      return schedule_units(cached);
+    workers_.add({[this, &plan, header_key] {
+                    const auto index = precompile(project_, plan, cache_.path_of(header_key + ".pch"));
+                    if (index) cache_.write(header_key, ir::pack(*index));
+                    return std::string();
+                  },
+                  [=, this](const Workers::Outcome& /*outcome*/) { schedule_units(open_header(header_key)); }});
+  }
+
+  void schedule(std::size_t index, const HeaderIndex* shared) {
+    workers_.add({[=, this] { return lower(project_.units[index], shared); },
+                  [=, this](const Workers::Outcome& outcome) {
+                    if (!outcome.succeeded && shared) return schedule(index, nullptr);
+                    if (!outcome.succeeded || !load(index, outcome.text, /*check=*/false))
+                      failures_[index] = outcome.text;
+                    if (options_.on_progress) options_.on_progress(++done_, total_, project_.units[index].file);
+                  }});
+  }
+
+  std::string lower(const project::Unit& unit, const HeaderIndex* shared) {
+    const ParsedUnit parsed = parse_unit(project_, unit, shared);
+    CachedUnit entry{.ir = ir::write_unit(parsed.unit)};
+    const llvm::DenseSet<llvm::StringRef> in_digest(unit.own_files.begin(), unit.own_files.end());
+    std::vector<Dependency> system;
+    for (const std::string& file : parsed.files_consulted) {
+      if (in_digest.contains(llvm::StringRef(file).substr(project_.root.native().size() + 1))) continue;
+      Dependency dependency = stamps_.of(file);
+      (dependency.path.starts_with('/') ? system : entry.dependencies).push_back(std::move(dependency));
+    }
+    entry.shared_dependencies.push_back(store(system));
+    if (parsed.used_shared_header) entry.shared_dependencies.push_back(store(shared->dependencies));
+    std::string bytes = ir::pack(entry);
+    cache_.write(key_of(unit), bytes);
+    return bytes;
+  }
+
+  std::string store(const std::vector<Dependency>& list) const {
+    const std::string bytes = ir::pack(list);
+    std::string list_key = ir::digest(bytes);
+    if (!cache_.read(list_key)) cache_.write(list_key, bytes);
+    return list_key;
+  }
+
+  const project::Project& project_;
+  const ir::Cache& cache_;
+  const Options& options_;
+  Stamps stamps_;
+  Workers workers_;
+  std::vector<HeaderPlan> plans_;
+  std::deque<HeaderIndex> headers_;
+  llvm::StringMap<bool> lists_;
+  /// By unit. The IR stays packed until all are in, so that names are interned in one order whatever the timing.
+  std::vector<std::string> lowered_, failures_;
+  std::size_t done_ = 0, total_ = 0;
+};
+
+}  // namespace
+
+Lowered lower_project(const project::Project& project, const ir::Cache& cache, const Options& options) {
+  return Scheduler(project, cache, options).run();
+}
+
+}  // namespace weir::frontend

@@ -1,0 +1,24 @@
+// The two jobs that run Clang. Each is meant for a process that ends afterwards.
+#pragma once
+
+#include <optional>
+
+#include "analyzer/frontend/shared_headers.hpp"
+#include "analyzer/ir/ir.hpp"
+
+namespace weir::frontend {
+
+/// Writes the precompiled header to `path`. A header with errors is left out. Empty if nothing could be built.
+std::optional<HeaderIndex> precompile(const project::Project& project, const HeaderPlan& plan, const std::string& path);
+
+struct ParsedUnit {
+  ir::Unit unit;
+  /// Apart from those of the shared header.
+  std::vector<std::string> files_consulted;
+  bool used_shared_header = false;
+};
+
+/// The result is the same with or without `shared`: it is dropped where it would change what the unit means.
+ParsedUnit parse_unit(const project::Project& project, const project::Unit& unit, const HeaderIndex* shared);
+
+}  // namespace weir::frontend

@@ -1,0 +1,7 @@
+set(digests ${LLVM})
+foreach(source IN LISTS SOURCES)
+  file(SHA256 ${source} digest)
+  string(APPEND digests ${digest})
+endforeach()
+string(SHA256 digest ${digests})
+file(WRITE frontend_version.hpp "#define WEIR_FRONTEND_VERSION \"${digest}\"\n")

@@ -1,0 +1,106 @@
+#include "analyzer/frontend/workers.hpp"
+
+#include <fcntl.h>
+#include <llvm/Support/Errno.h>
+#include <llvm/Support/raw_ostream.h>
+#include <malloc.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+namespace weir::frontend {
+namespace {
+
+constexpr int failed_status = 3;
+
+void check(bool succeeded, const char* call) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), call);
+}
+
+void lower_limit(int resource, rlim_t soft) {
+  rlimit limit{};
+  getrlimit(resource, &limit);
+  limit.rlim_cur = std::min(soft, limit.rlim_max);
+  setrlimit(resource, &limit);
+}
+
+}  // namespace
+
+void Workers::run() {
+  std::vector<char> buffer(1U << 16U);
+  while (!waiting_.empty() || !running_.empty()) {
+    for (; !waiting_.empty() && running_.size() < std::max(count_, 1U); waiting_.pop_front())
+      start(std::move(waiting_.front()));
+
+    std::vector<pollfd> pipes;
+    pipes.reserve(running_.size());
+    for (const Running& each : running_) pipes.push_back({each.pipe, POLLIN});
+    check(llvm::sys::RetryAfterSignal(-1, poll, pipes.data(), pipes.size(), -1) >= 0, "poll");
+    for (std::size_t i = pipes.size(); i-- > 0;) {
+      if (!pipes[i].revents) continue;
+      const ssize_t length = llvm::sys::RetryAfterSignal(-1, read, pipes[i].fd, buffer.data(), buffer.size());
+      if (length > 0) {
+        running_[i].output.append(buffer.data(), length);
+        continue;
+      }
+      Running done = std::move(running_[i]);
+      running_.erase(running_.begin() + i);
+      finish(std::move(done));
+    }
+  }
+}
+
+void Workers::start(Job job) {
+  int ends[2];
+  check(pipe2(ends, O_CLOEXEC) == 0, "pipe");
+  const pid_t process = fork();
+  check(process >= 0, "fork");
+  if (process == 0) serve(job, ends[1]);
+  close(ends[1]);
+  running_.push_back({process, ends[0], {}, std::move(job)});
+}
+
+void Workers::serve(const Job& job, int pipe) const {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  lower_limit(RLIMIT_CPU, cpu_seconds_);
+  lower_limit(RLIMIT_DATA, memory_bytes_);
+  lower_limit(RLIMIT_CORE, 0);
+  // A pragma in the scanned code can make Clang print.
+  const int nowhere = open("/dev/null", O_RDWR);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
+  // Clang's memory only grows, so the heap is extended in few steps and never trimmed.
+  mallopt(M_TOP_PAD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+
+  llvm::raw_fd_ostream out(pipe, /*shouldClose=*/false, /*unbuffered=*/true);
+  try {
+    out << job.work();
+    _exit(out.has_error());
+  } catch (const std::exception& error) {
+    out << error.what();
+    _exit(failed_status);
+  }
+}
+
+void Workers::finish(Running running) const {
+  close(running.pipe);
+  int status = 0;
+  check(llvm::sys::RetryAfterSignal(-1, waitpid, running.process, &status, 0) >= 0, "waitpid");
+  Outcome outcome{status == 0, std::move(running.output)};
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) {
+    outcome.text = "parsing took more than " + std::to_string(cpu_seconds_) + " seconds";
+  } else if (WIFSIGNALED(status)) {
+    outcome.text = std::string("Clang crashed or ran out of memory (") + strsignal(WTERMSIG(status)) + ")";
+  } else if (status != 0 && WEXITSTATUS(status) != failed_status) {
+    outcome.text = "Clang stopped with status " + std::to_string(WEXITSTATUS(status));
+  }
+  running.job.then(std::move(outcome));
+}
+
+}  // namespace weir::frontend

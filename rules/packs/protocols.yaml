@@ -1,0 +1,34 @@
+# Where the wire formats of model APIs and MCP carry text that a model or a tool wrote.
+version: 1
+sources:
+  # A compile database and a launch configuration have arguments too.
+  - {key: [arguments], not_beside: [directory, executable, program, cwd], what: tool arguments}
+  - {key: [partial_json, tool_input], what: tool arguments}
+  - {key: [name], beside: [arguments], not_beside: [description], what: a tool's name}
+  # Anthropic, and Bedrock's form of it.
+  - {key: [input], under: [content, content_block, tool_use, toolUse], what: tool arguments}
+  - {key: [input], beside: [type, name, id], mentions: [tool_use], not_beside: [output], what: tool arguments}
+  - {key: [text], under: [content, content_block, delta, parts, choices], what: reply text}
+  - {key: [text], beside: [type], mentions: [tool_use, stop_reason, text_delta], what: reply text}
+  - {key: [thinking], under: [content, content_block, delta, message], what: reply text}
+  # OpenAI's chat, and Ollama's.
+  - {key: [content], under: [message, delta], beside: [tool_calls, finish_reason], what: reply text}
+  - {key: [reasoning_content, output_text], what: reply text}
+  - {key: [delta], beside: [type], mentions: [output_text.delta, function_call_arguments], what: reply text}
+  # Gemini.
+  - {key: [args], under: [functionCall, function_call, tool_call, tool_calls], what: tool arguments}
+  - {key: [code], under: [executableCode], what: reply text}
+  # Ollama's generate, and llama.cpp's server.
+  - {key: [response], beside: [done, done_reason, eval_count, created_at], what: reply text}
+  - {key: [response], mentions: [/api/generate, ":11434"], what: reply text}
+  - {key: [content], beside: [tokens_predicted, stopped_eos, stop_type], what: reply text}
+  # What an MCP server answers.
+  - {key: [content, contents], under: [result], mentions: [tools/call, resources/read, jsonrpc], what: a tool's result}
+  - {key: [content], beside: [isError], what: a tool's result}
+  - {key: [structuredContent], what: a tool's result}
+  # Tags that models are told to write around a call.
+  - {marker: [<tool_call, <tool_use, <function_call, <function=, "<invoke ", "[TOOL_CALLS]"], what: tool arguments}
+
+  - handler: [args, arguments, params, parameters, input, tool_args, tool_input]
+    types: [basic_json, json, Json, Json::Value, cJSON, QJsonObject, json::object, json::value, GenericValue]
+    what: what looks like tool arguments

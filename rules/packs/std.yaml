@@ -1,0 +1,362 @@
+# The C++ standard library, in libstdc++ and libc++. An iterator is a pointer to any element; a map's element is its
+# pair; an optional or a variant is its value.
+version: 1
+sinks:
+  - {rule: path, args: 0, in: std::basic_ifstream std::basic_ofstream std::basic_fstream std::basic_filebuf,
+     function: constructor open}
+  - {rule: path, args: 0, in: std::filesystem boost::filesystem std::experimental::filesystem,
+     function: create_directory create_directories remove remove_all permissions resize_file current_path read_symlink}
+  - {rule: path, args: [0, 1], in: std::filesystem boost::filesystem std::experimental::filesystem,
+     function: rename copy copy_file copy_symlink create_symlink create_directory_symlink create_hard_link}
+  - {rule: path, args: 0, in: filesystem::directory_iterator filesystem::recursive_directory_iterator, function: constructor}
+  - {rule: template, args: 0, function: std::vformat std::runtime_format fmt::vformat fmt::runtime fmt::sprintf fmt::printf}
+  - {rule: template, args: 1, function: std::vformat_to fmt::vformat_to}
+
+sources:
+  - {process: true, what: input, variable: std::cin std::wcin}
+  - {process: true, what: input, in: std::basic_ifstream std::basic_fstream, function: constructor open, taints: this}
+
+fields:
+  - {field: std::pair::first, is: first}
+  - {field: std::pair::second, is: second}
+
+models:
+  - in: std::basic_string std::basic_string_view boost::core::basic_string_view boost::json::string
+    functions:
+      constructor operator= assign: this = chars(a0..); return this
+      ? constructor@iterator,iterator constructor@_,number constructor@_,number,number assign@iterator,iterator
+        assign@_,number,number
+      : this = mix(a0); return this
+      constructor@c_string,number assign@c_string,number: this = text(a0); return this
+      constructor@number,_ assign@number,_: this = mix(a1); return this
+      operator+= append push_back: this += chars(a0..); return this
+      append@iterator,iterator append@_,number,number: this += mix(a0); return this
+      insert: this = either(text(last, this), text(this, last)); return this
+      replace: this = mix(this, a2..); return this
+      clear: this = ''
+      erase pop_back resize remove_prefix remove_suffix: this = mix(this); return this
+      swap: swap(this, a0)
+      c_str data: return &this
+      operator_cast: return text(this)
+      substr subview: return mix(this)
+      operator[] at front back: return part(this)
+      begin end cbegin cend rbegin rend crbegin crend: return &part(this)
+      copy: "*a0 = mix(this)"
+      compare@_: return differ(this, a0)
+      find rfind contains starts_with ends_with: search(this, a0)
+      compare find_first_of find_first_not_of: search(this, '')
+      "*": nothing
+
+  - in: std::vector std::deque std::list std::forward_list std::array std::initializer_list std::queue std::stack
+      std::priority_queue std::valarray
+    functions:
+      constructor@: this = list()
+      constructor@number: this[] |= list()
+      constructor@std::initializer_list operator=@std::initializer_list assign@std::initializer_list: this = list(a0); return this
+      constructor@iterator,iterator assign@iterator,iterator: this = list(); push(this, each(a0)); shuffle(this)
+      constructor@number,_ assign@number,_ resize@number,_ fill: this[] |= last
+      constructor: this = a0
+      push_back emplace_back push emplace@_: return push(this, a0)
+      push_front emplace_front: shuffle(this); return push(this, a0)
+      insert emplace insert_after: shuffle(this); push(this, last); return &this[]
+      insert@_,iterator,iterator: shuffle(this); push(this, each(a1)); return &this[]
+      insert@_,std::initializer_list append_range insert_range splice merge: shuffle(this); push(this, last[]); return &this[]
+      erase pop pop_front sort reverse remove remove_if unique: shuffle(this); return &this[]
+      pop_back resize: this |= text()
+      clear: this = list()
+      swap: swap(this, a0)
+      operator[] at: return this[a0]
+      front: return this[0]
+      back top: return this[]
+      data: return &this[0]
+      begin end cbegin cend rbegin rend crbegin crend: return &this[]
+      "*": nothing
+
+  - in: std::span
+    functions:
+      constructor: this = &a0[]
+      constructor@pointer,_ constructor@iterator,_: this = &each(a0)
+      operator[] front back: return *this
+      begin end rbegin rend data subspan first last: return this
+      "*": nothing
+
+  - in: std::map std::unordered_map std::multimap std::unordered_multimap
+    functions:
+      constructor@std::initializer_list operator=: this = entries(a0); return this
+      constructor@iterator,iterator insert@iterator,iterator: this[] |= each(a0)
+      operator[]: this[a0][0] |= a0; return this[a0][1]
+      at: return this[a0][1]
+      find: return among(this[][0], a0, &this[a0])
+      count contains: return among(this[][0], a0)
+      emplace@_,_ try_emplace@_,_ insert_or_assign@_,_: this[a0] |= list(a0, a1); return list(&this[a0], unknown)
+      insert emplace: this[last[0]] |= last; return list(&this[], unknown)
+      insert@std::initializer_list merge: this |= entries(a0)
+      equal_range: return list(&this[a0], &this[a0])
+      begin end cbegin cend rbegin rend lower_bound upper_bound erase: return &this[]
+      extract: return this[]
+      clear: this = list()
+      swap: swap(this, a0)
+      "*": nothing
+
+  - in: std::set std::unordered_set std::multiset std::unordered_multiset
+    functions:
+      constructor@std::initializer_list operator=: this = a0; shuffle(this); return this
+      constructor@iterator,iterator insert@iterator,iterator: this[] |= each(a0)
+      insert emplace: this[] |= last; return list(&this[], unknown)
+      merge: this[] |= a0[]
+      find: return among(this, a0, &this[])
+      count contains: return among(this, a0)
+      begin end cbegin cend rbegin rend lower_bound upper_bound erase: return &this[]
+      clear: this = list()
+      swap: swap(this, a0)
+      "*": nothing
+
+  - in: __normal_iterator std::__wrap_iter std::_Rb_tree_iterator std::_Rb_tree_const_iterator std::_Node_iterator
+      std::_Node_const_iterator std::_List_iterator std::_List_const_iterator std::_Deque_iterator
+      std::_Fwd_list_iterator std::_Fwd_list_const_iterator std::__map_iterator std::__map_const_iterator
+      std::__tree_const_iterator std::__hash_map_iterator std::__hash_map_const_iterator std::__hash_const_iterator
+      std::__list_iterator std::__list_const_iterator std::__deque_iterator std::reverse_iterator std::move_iterator
+      nlohmann::detail::iter_impl
+    functions:
+      constructor operator=: this = a0; return this
+      operator* operator[] value: return *this
+      key: return mix(part(*this))
+      operator!=: return differ(this, a0)
+      operator==: return equal(this, a0)
+      "*": return this
+
+  - in: std::back_insert_iterator std::front_insert_iterator std::insert_iterator std::ostream_iterator
+      std::ostreambuf_iterator
+    functions:
+      constructor: this = &part(a0)
+      operator=: "*this |= a0; return this"
+      "*": return this
+
+  - in: std::unique_ptr std::shared_ptr std::weak_ptr std::reference_wrapper
+    functions:
+      constructor operator= reset: this = a0; return this
+      operator* operator[]: return *this
+      operator-> get release lock: return this
+      swap: swap(this, a0)
+      "*": nothing
+  - in: std::reference_wrapper
+    functions:
+      constructor: this = &a0
+      get operator_cast: return *this
+      operator(): return call(this, a0..)
+  - in: std::enable_shared_from_this
+    functions:
+      shared_from_this weak_from_this: return &self
+      "*": nothing
+
+  - in: std::optional std::variant std::any std::expected std::atomic boost::optional tl::expected
+    functions:
+      constructor operator= emplace store: this = last; return this
+      constructor@ reset: this = list()
+      constructor@std::unexpected operator=@std::unexpected: this = a0; return this
+      operator* value load operator_cast: return this
+      operator->: return &this
+      value_or: return either(this, a0)
+      error: return this.error
+      and_then transform: return call(a0, this)
+      or_else: return either(this, call(a0))
+      exchange swap: swap(this, a0); return a0
+      "*": nothing
+  - in: std::unexpected
+    functions:
+      constructor: this.error = a0
+      error: return this.error
+
+  - in: std::pair std::tuple
+    functions:
+      constructor: this = list(a0..)
+      constructor@std::pair constructor@std::tuple operator=: this = a0; return this
+
+  - in: std::function std::move_only_function std::packaged_task boost::function
+    functions:
+      constructor operator=: this = a0; return this
+      operator(): return call(this, a0..)
+      swap: swap(this, a0)
+      "*": nothing
+  - in: std::packaged_task
+    functions:
+      constructor: this = a0; this.future = new()
+      operator(): "*this.future |= call(this, a0..)"
+      get_future: return this.future
+  - in: std::thread std::jthread boost::thread
+    functions:
+      constructor: later(a0, a1..)
+      join: wait()
+      "*": nothing
+  - in: std::promise
+    functions:
+      constructor: this = new(); escape(this)
+      set_value set_value_at_thread_exit: "*this |= a0"
+      get_future: return this
+      "*": nothing
+  - in: std::future std::shared_future
+    functions:
+      constructor: this = a0
+      get: wait(); return *this
+      share: return this
+      "*": wait()
+  - in: std::condition_variable std::condition_variable_any
+    functions:
+      wait wait_for wait_until: wait(); call(last)
+      "*": nothing
+
+  - in: std::basic_ostream std::basic_istream std::basic_iostream std::basic_ios std::ios_base std::basic_ostringstream
+      std::basic_istringstream std::basic_stringstream std::basic_stringbuf std::basic_streambuf std::basic_ofstream
+      std::basic_ifstream std::basic_fstream
+    functions:
+      operator<< put write: this += a0; write(this.handle, a0); return this
+      operator<<@callable: return this
+      operator>>: a0 = mix(this); return this
+      getline read readsome get@pointer,*: "*a0 = mix(this); return this"
+      get@char: a0 = mix(this); return this
+      get@ peek: return part(this)
+      str@ view: return text(this)
+      str@_: this = text(a0)
+      rdbuf: return &this
+      flush seekg seekp ignore: return this
+      "*": nothing
+  - in: std::basic_ostringstream std::basic_istringstream std::basic_stringstream
+    functions:
+      constructor: this = chars(a0..)
+  - in: std::basic_ofstream std::basic_ifstream std::basic_fstream
+    functions:
+      constructor open: this = unknown; this.handle = text(a0)
+  - in: std::istreambuf_iterator std::istream_iterator
+    functions:
+      constructor: this = mix(a0..)
+      operator* operator++: return this
+
+  - in: filesystem::path filesystem::directory_entry
+    functions:
+      constructor operator= assign: this = text(a0); return this
+      operator/= append: this = text(this, '/', a0); return this
+      operator+= concat: this += a0; return this
+      c_str: return &this
+      ? string wstring u8string generic_string generic_u8string native operator_cast lexically_normal path
+        make_preferred
+      : return this
+      clear: this = ''
+      empty is_absolute is_relative exists is_directory is_regular_file is_symlink file_size status: nothing
+  - in: filesystem::directory_iterator filesystem::recursive_directory_iterator
+    functions:
+      constructor: this = text(a0, '/', unknown)
+      operator->: return &this
+      "*": return this
+  - in: std::filesystem boost::filesystem
+    functions:
+      operator/: return text(a0, '/', a1)
+      begin end: return a0
+      absolute canonical weakly_canonical u8path: return text(a0)
+      relative proximate: return mix(a0)
+      operator<<: a0 += a1; write(a0.handle, a1); return a0
+      unique_path: return token()
+      "*": nothing
+
+  - in: std::exception std::runtime_error std::logic_error std::invalid_argument std::out_of_range
+    functions:
+      constructor: this = text(a0..)
+      what: return new(text(self))
+
+  - in: std
+    functions:
+      operator+: return text(a0, a1)
+      operator<<: a0 += a1; write(a0.handle, a1); return a0
+      operator>>: a1 = mix(a0); return a0
+      operator==: return equal(a0, a1)
+      operator!=: return differ(a0, a1)
+      getline: a1 = mix(a0); return a0
+      quoted: return text('"', a0, '"')
+      tolower toupper: return part(a0)
+      format vformat: return braces(a0, a1..)
+      format_to vformat_to format_to_n: "*a0 |= braces(a1, a2..); return a0"
+      make_format_args: return text(a0..)
+      make_pair make_tuple: return list(a0..)
+      tie forward_as_tuple: return list(a0..)
+      get@std::pair get@std::tuple get@std::array: return a0[nth]
+      get any_cast: return a0
+      get_if any_cast@pointer: return a0
+      visit: return call(a0, a1..)
+      invoke: return call(a0, a1..)
+      apply: return call(a0, a1[0], a1[1], a1[2], a1[3])
+      mem_fn make_optional make_any make_move_iterator make_reverse_iterator next prev: return a0
+      make_unique make_shared: return new(a0)
+      make_unique@pointer make_shared@pointer: return a0
+      static_pointer_cast dynamic_pointer_cast const_pointer_cast launder to_address: return a0
+      ref cref addressof: return &a0
+      swap: swap(a0, a1)
+      exchange: result = a0; a0 = a1
+      min max: return either(a0..)
+      async: return new(later(a0, a1..))
+      async@number,*: return new(later(a1, a2..))
+      call_once: call(a1, a2..)
+      begin end cbegin cend rbegin rend: return &a0[]
+      data: return &a0[0]
+      back_inserter front_inserter inserter: return &a0[]
+      copy move@_,_,_ copy_n copy_backward reverse_copy unique_copy remove_copy: each(a2) |= each(a0); return a2
+      copy_if remove_copy_if: call(a3, each(a0)); each(a2) |= each(a0); return a2
+      transform: each(a2) |= call(a3, each(a0)); return a2
+      fill: each(a0) |= a2
+      generate: each(a0) |= call(a2)
+      replace: each(a0) |= a3
+      for_each: call(a2, each(a0)); return a2
+      accumulate reduce: return either(text(a2, each(a0)), call(a3, either(a2, text(a2, each(a0))), each(a0)))
+      find: return among(each(a0), a2, a0)
+      find_if find_if_not remove_if partition min_element max_element lower_bound unique: call(last, each(a0), each(a0)); return a0
+      any_of all_of none_of count_if: call(a2, each(a0))
+      sort stable_sort reverse rotate shuffle: each(a0) |= each(a0); call(last, each(a0), each(a0))
+      remove@_,_,_ search: return a0
+      erase_if: call(a1, a0[])
+      regex_match regex_search: search(a0, '')
+      regex_match@_,std::match_results,* regex_search@_,std::match_results,*: a1 = mix(a0)
+      regex_search@_,_,std::match_results,*: a2 = mix(a0)
+      regex_replace: return mix(a0, a2)
+      ? to_string to_wstring stoi stol stoll stoul stoull stof stod size ssize empty distance advance endl flush setw
+        setfill setprecision print println holds_alternative operator< operator> operator<= operator>= operator<=>
+        operator- operator| from_chars erase count equal mismatch
+      : nothing
+  - in: "::"
+    functions:
+      operator==@iterator,iterator: return equal(a0, a1)
+      operator!=@iterator,iterator: return differ(a0, a1)
+  - in: std::literals std::string_literals std::string_view_literals
+    functions:
+      operator_literal: return text(a0)
+  - in: std::lock_guard std::unique_lock std::scoped_lock std::shared_lock std::mutex std::recursive_mutex std::chrono
+      std::this_thread std::error_code std::basic_regex std::allocator
+    functions:
+      "*": nothing
+  - in: std::basic_format_string fmt::basic_format_string fmt::fstring fmt::basic_string_view
+    functions:
+      constructor: this = text(a0)
+
+  - in: fmt
+    functions:
+      format vformat: return braces(a0, a1..)
+      format_to: "*a0 |= braces(a1, a2..); return a0"
+      sprintf: return printf(a0, a1..)
+      arg: return text(a1)
+      runtime to_string: return text(a0)
+      join: return mix(a0..)
+      print println: nothing
+  - in: spdlog spdlog::logger
+    functions:
+      "*": nothing
+
+  # Objects whose class is not known, as in a generic lambda or where a header is missing.
+  - in: untyped
+    functions:
+      operator=: this = a0; return this
+      operator+: return text(this, a0)
+      operator+= operator<< append: this += a0; write(this.handle, a0); return this
+      operator[] at: return this[a0]
+      value@_,_: return either(this[a0], a1)
+      operator(): return call(this, a0..)
+      operator* operator-> operator_cast get@ value@ c_str data str string: return this
+      begin end: return &this[]
+      push_back emplace_back push: push(this, a0)
+      operator== operator!= operator< operator> operator! operator_bool size length empty count contains: nothing
