@@ -49,11 +49,6 @@ void check_on_host(const Stage& stage, bool fed) {
   }
 }
 
-CommandOptions with_root(CommandOptions options, const Root& root) {
-  options.root = root;
-  return options;
-}
-
 /// A sandbox takes one program at a time, so output is held between them.
 Result<Output> run_in_turn(const std::vector<std::shared_ptr<const Stage>>& stages, std::vector<Invocation>& calls) {
   Output whole;
@@ -108,8 +103,10 @@ struct Command::State {
 Command::Command(Shape shape, CommandOptions options)
     : state_(std::make_shared<State>(std::move(shape), std::move(options), std::nullopt)) {}
 
-Command::Command(const Root& root, Shape shape, CommandOptions options)
-    : Command(std::move(shape), with_root(std::move(options), root)) {}
+CommandOptions Command::with_root(CommandOptions options, const Root& root) {
+  options.root = root;
+  return options;
+}
 
 Command::Command(Isolation sandbox, Shape shape, CommandOptions options)
     : state_(std::make_shared<State>(std::move(shape), std::move(options), std::move(sandbox))) {}

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -43,7 +44,10 @@ struct CommandOptions {
 class Command {
  public:
   explicit Command(Shape shape, CommandOptions options = {});
-  Command(const Root& root, Shape shape, CommandOptions options = {});
+  /// A template only so that GCC does not take the shape `{"ls"}` for a Root.
+  template <class R, std::enable_if_t<std::is_base_of_v<Root, R>, int> = 0>
+  Command(const R& root, Shape shape, CommandOptions options = {})
+      : Command(std::move(shape), with_root(std::move(options), root)) {}
   /// Runs only in the sandbox, so slots may reach an interpreter. Pass a weir::Sandbox.
   Command(Isolation sandbox, Shape shape, CommandOptions options = {});
 
@@ -60,6 +64,7 @@ class Command {
 
  private:
   struct State;
+  static CommandOptions with_root(CommandOptions options, const Root& root);
   explicit Command(std::shared_ptr<const State> state) : state_(std::move(state)) {}
   std::shared_ptr<const State> state_;
 };
