@@ -1,0 +1,2 @@
+add_subdirectory(findings)
+add_subdirectory(report)
