@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t most_rows = 30, label_bytes = 32;
 constexpr int row_height = 28, box_height = 22, box_width = 240, column_step = 360, heading = 26;
 
-/// Boxes of one rule stand together, so that the curves on the right seldom cross.
+/// Boxes of one rule stand together, so that curves seldom cross.
 struct Box {
   std::string rule, label, state;
   auto operator<=>(const Box&) const = default;
@@ -91,8 +91,14 @@ Array pictures(const Object& facts) {
       by_tool[chain[0]].insert(chain);
     }
   }
-  std::vector<Figure> figures;
+  // A tool stands with the boxes of its first rule.
+  std::map<Box, std::set<Chain>> by_rule;
   for (const auto& [tool, chains] : by_tool) {
+    const Box placed{(*chains.begin())[1].rule, tool.label, tool.state};
+    for (const Chain& chain : chains) by_rule[placed].insert({placed, chain[1], chain[2]});
+  }
+  std::vector<Figure> figures;
+  for (const auto& [tool, chains] : by_rule) {
     Figure grown = figures.empty() ? Figure() : figures.back();
     grown.add(chains);
     if (figures.empty() || grown.rows() > most_rows) {

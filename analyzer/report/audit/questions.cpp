@@ -116,7 +116,7 @@ Answer sandbox(int question, const std::string& safe, const std::string& unsafe,
                             counted(blocked.size() + succeeded.size() + unclear.size(), "probe") + " blocked (" +
                             llvm::join(categories, ", ") + "), in tier " + doctor->tier + ".");
   if (!doctor->lacked.empty()) answer.evidence.push_back("That tier lacks " + llvm::join(doctor->lacked, "; ") + ".");
-  if (!outside.empty()) answer.evidence.push_back("Not run in it: " + named(outside) + ".");
+  if (!outside.empty()) answer.evidence.push_back("Outside it, as far as the code shows: " + named(outside) + ".");
   return answer;
 }
 
