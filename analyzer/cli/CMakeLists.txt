@@ -1,7 +1,6 @@
 # The whole check as a library, for the program, the language server and tests.
 add_library(weir_pipeline STATIC pipeline.cpp)
-target_link_libraries(weir_pipeline PUBLIC weir_findings
-  $<TARGET_NAME_IF_EXISTS:weir_frontend> $<TARGET_NAME_IF_EXISTS:weir_flow>)
+target_link_libraries(weir_pipeline PUBLIC weir_findings weir_frontend weir_flow)
 target_precompile_headers(weir_pipeline REUSE_FROM weir_findings)
 
 add_library(weir_commands STATIC commands.cpp console.cpp init.cpp)
@@ -10,14 +9,12 @@ weir_embed(weir_commands templates starter.yaml
 target_link_libraries(weir_commands PUBLIC weir_pipeline weir_report)
 target_precompile_headers(weir_commands REUSE_FROM weir_findings)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/analyzer/flow/CMakeLists.txt AND EXISTS ${PROJECT_SOURCE_DIR}/analyzer/frontend/CMakeLists.txt)
-  find_package(CLI11 REQUIRED)
-  add_executable(weir main.cpp)
-  target_link_libraries(weir PRIVATE weir_commands CLI11::CLI11)
-  # Optimising CLI11 would triple this file's compile time, to save microseconds.
-  target_compile_options(weir PRIVATE -O1)
-  install(TARGETS weir COMPONENT analyzer)
-  install(PROGRAMS ${PROJECT_SOURCE_DIR}/integration/ci/weir-ci TYPE BIN COMPONENT analyzer)
-  install(FILES ${PROJECT_SOURCE_DIR}/integration/cmake/WeirCheckConfig.cmake
-    DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/WeirCheck COMPONENT analyzer)
-endif()
+find_package(CLI11 REQUIRED)
+add_executable(weir main.cpp)
+target_link_libraries(weir PRIVATE weir_commands CLI11::CLI11)
+# Optimising CLI11 would triple this file's compile time, to save microseconds.
+target_compile_options(weir PRIVATE -O1)
+install(TARGETS weir COMPONENT analyzer)
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/integration/ci/weir-ci TYPE BIN COMPONENT analyzer)
+install(FILES ${PROJECT_SOURCE_DIR}/integration/cmake/WeirCheckConfig.cmake
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/WeirCheck COMPONENT analyzer)

@@ -1,2 +1,3 @@
 add_subdirectory(findings)
 add_subdirectory(report)
+add_subdirectory(cli)
