@@ -73,7 +73,7 @@ Gate read_gate(const fs::path& config, const CheckRequest& request) {
   Gate gate{config};
   if (request.baseline) gate.baseline = findings::load_baseline(*request.baseline);
   if (config.empty()) return gate;
-  const std::string shown = config.lexically_proximate(fs::current_path());
+  const std::string shown = findings::shown_name(config, fs::current_path());
   const project::Buffers& buffers = request.project.buffers;
   const auto unsaved = buffers.find(config);
   gate.document =

@@ -16,11 +16,17 @@ Verdict Outcome::verdict() const {
 
 std::size_t Outcome::count(Status status) const { return std::ranges::count(findings, status, &Finding::status); }
 
-std::string Outcome::stored_name(ir::Name file) const { return name_from(repository, file); }
+std::string Outcome::stored_name(ir::Name file) const {
+  return file == ir::Name() ? "" : (root / ir::text_of(file).str()).lexically_normal().lexically_proximate(repository);
+}
 
 std::string Outcome::name_from(const std::filesystem::path& folder, ir::Name file) const {
-  if (file == ir::Name()) return {};
-  return (root / ir::text_of(file).str()).lexically_normal().lexically_proximate(folder);
+  return file == ir::Name() ? "" : shown_name((root / ir::text_of(file).str()).lexically_normal(), folder);
+}
+
+std::string shown_name(const std::filesystem::path& path, const std::filesystem::path& folder) {
+  const std::string relative = path.lexically_proximate(folder);
+  return relative.starts_with("../../") ? path.string() : relative;
 }
 
 void judge(Outcome& outcome, flow::Result result, const std::optional<std::vector<BaselineRow>>& baseline,

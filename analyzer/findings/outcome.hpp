@@ -50,6 +50,7 @@ struct Outcome {
   std::size_t count(Status status) const;
   /// A file's name relative to the repository.
   std::string stored_name(ir::Name file) const;
+  /// A file's name for someone who works in `folder`.
   std::string name_from(const std::filesystem::path& folder, ir::Name file) const;
 };
 
@@ -57,6 +58,9 @@ struct Outcome {
 /// `today` is YYYY-MM-DD.
 void judge(Outcome& outcome, flow::Result result, const std::optional<std::vector<BaselineRow>>& baseline,
            std::string_view today, const CommentFilter& trusted = {});
+
+/// An absolute path as seen from `folder`, unless that takes more than one step up.
+std::string shown_name(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 /// The nearest folder, from `start` upwards, that holds a `.git`.
 std::optional<std::filesystem::path> find_repository(const std::filesystem::path& start);

@@ -109,7 +109,8 @@ weir_add_check(check TEST PATHS src)
   const build = new Folder().path;
   project.run(0, ['cmake', '-S', '.', '-B', build, '-G', 'Ninja', `-DWeirCheck_DIR=${integration}/cmake`]);
   const make = ['cmake', '--build', build, '--target', 'check'];
-  assert.match(project.run(1, make).stdout, /src\/run.c:7:3: error/);
+  const failed = project.run(1, make);
+  assert.match(failed.stdout + failed.stderr, /src\/run.c:7:3: error/);
   project.write({ 'weir.yaml': waiverFor('bash') }).run(0, make);
   project.run(0, ['ctest', '--test-dir', build, '--no-tests=error']);
 });
