@@ -33,7 +33,8 @@ std::string find_helper(const std::string& name) {
 }
 
 HelperProcess::HelperProcess(const std::string& name) : parent_(getpid()) {
-  std::vector<std::string> arguments = {find_helper(name), wire_version};
+  const std::string program = find_helper(name);
+  std::vector<std::string> arguments = {name, wire_version};
   auto [outer, inner] = socket_pair();
 
   posix_spawn_file_actions_t actions;
@@ -52,7 +53,7 @@ HelperProcess::HelperProcess(const std::string& name) : parent_(getpid()) {
 
   char* no_environment = nullptr;
   const int error =
-      posix_spawn(&pid_, arguments[0].c_str(), &actions, &attributes, pointers_to(arguments).data(), &no_environment);
+      posix_spawn(&pid_, program.c_str(), &actions, &attributes, pointers_to(arguments).data(), &no_environment);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   errno = error;

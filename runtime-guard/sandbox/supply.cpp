@@ -1,5 +1,7 @@
 #include "runtime-guard/sandbox/supply.hpp"
 
+#include <sys/stat.h>
+
 namespace weir::sandbox {
 
 Report Connection::receive_report(Descriptor& carried) {
@@ -23,19 +25,19 @@ void Supply::ensure_helper() {
   send(helper_->socket(), settings_);
 }
 
-Connection Supply::order(Order::Kind kind, int attachment) {
+Connection Supply::place(Order order, int attachment) {
   auto [outer, inner] = socket_pair();
   std::vector<int> fds{inner.get()};
   if (attachment >= 0) fds.push_back(attachment);
   // If the helper has just ended, the connection says so.
-  send(helper_->socket(), Order{kind}, fds);
+  send(helper_->socket(), order, fds);
   return {.socket = std::move(outer)};
 }
 
 Connection Supply::take() {
   const std::scoped_lock lock(mutex_);
   ensure_helper();
-  if (pool_.empty()) return order(Order::make_sandbox);
+  if (pool_.empty()) return place({Order::make_sandbox});
   Connection oldest = std::move(pool_.front());
   pool_.pop_front();
   return oldest;
@@ -45,7 +47,7 @@ void Supply::refill() {
   if (pool_size_ == 0) return;
   const std::scoped_lock lock(mutex_);
   ensure_helper();
-  while (pool_.size() < pool_size_) pool_.push_back(order(Order::make_sandbox));
+  while (pool_.size() < pool_size_) pool_.push_back(place({Order::make_sandbox}));
 }
 
 void Supply::wait_until_full() {
@@ -62,9 +64,12 @@ void Supply::wait_until_full() {
 
 Descriptor Supply::share(Descriptor source) {
   if (settings_.tier == SandboxTier::weaker_without_namespaces) return source;
+  struct stat status{};
+  const bool is_roots_program = fstat(source.get(), &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == 0 &&
+                                (status.st_mode & (S_IWGRP | S_IWOTH | S_IXOTH)) == S_IXOTH;
   std::unique_lock lock(mutex_);
   ensure_helper();
-  Connection answer = order(Order::share, source.get());
+  Connection answer = place({Order::share, is_roots_program}, source.get());
   lock.unlock();
   Descriptor tree;
   answer.receive_report(tree);

@@ -37,7 +37,7 @@ class Supply {
 
  private:
   void ensure_helper();
-  Connection order(Order::Kind kind, int attachment = -1);
+  Connection place(Order order, int attachment = -1);
 
   const Settings settings_;
   const std::size_t pool_size_;

@@ -42,8 +42,10 @@ struct Settings {
 /// Carries the socket to answer on, and for `share` the file or folder.
 struct Order {
   enum Kind : std::uint8_t { make_sandbox, share } kind = make_sandbox;
+  /// It is a file that all may run and only root may change. The helper's own view of owners cannot tell.
+  bool is_roots_program = false;
 
-  void fields(auto&& visit) { visit(kind); }
+  void fields(auto&& visit) { visit(kind, is_roots_program); }
 };
 
 /// Carries stdin, stdout and stderr, then the input folder and the program if it has them.

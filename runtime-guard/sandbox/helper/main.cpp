@@ -49,6 +49,9 @@ class Helper {
       if (!host_) throw Failure(refusal_);
       if (order->kind == Order::make_sandbox) {
         make_sandbox(answer);
+      } else if (order->is_roots_program && host_->task_user() != 0) {
+        // It needs no read-only mount, and a helper that has become nobody may be unable to reach its folder.
+        send(answer, Report{.kind = Report::shared}, {fds.at(1).get()});
       } else {
         send(answer, Report{.kind = Report::shared}, {host_->share(fds.at(1)).get()});
       }

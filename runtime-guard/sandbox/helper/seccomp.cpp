@@ -118,6 +118,8 @@ void stand_in_for_namespaces(Filter& filter, Filter::Label allow, Filter::Label 
   // The process group is how the task is counted and ended.
   filter.on(SYS_setsid, pretend);
   filter.on(SYS_setpgid, pretend);
+  // Before Landlock scopes signals this stops only the plainest: one to everything, and one to the watchdog.
+  filter.on(SYS_kill, filter.if_one_of(0, {~0U, static_cast<std::uint32_t>(getppid())}, deny, allow));
   const Filter::Label only_self = filter.if_one_of(0, {0}, allow, deny);
   for (const unsigned call : {SYS_sched_setaffinity, SYS_sched_setparam, SYS_sched_setscheduler}) {
     filter.on(call, only_self);

@@ -146,7 +146,7 @@ void Usage::forget_unmapped() {
 void Usage::slow_down_crowd() const {
   static const long processors = sysconf(_SC_NPROCESSORS_ONLN);
   if (std::ranges::count(processes_, true, &Process::running) <= std::max(8L, processors)) return;
-  for (const Process& process : processes_) setpriority(PRIO_PROCESS, process.pid, 19);
+  for (const Process& process : processes_) setpriority(PRIO_PROCESS, process.pid, 10);
 }
 
 std::chrono::microseconds reaped_cpu_time() {

@@ -22,3 +22,6 @@ target_precompile_headers(weir_sandbox_test_support REUSE_FROM weir_test_support
 weir_test_as_both(sandbox_test LIBRARIES weir_sandbox_test_support weir_command
   SOURCES command_test.cpp isolation_test.cpp lifecycle_test.cpp limits_test.cpp output_test.cpp proxy_test.cpp
   refusal_test.cpp work_test.cpp)
+
+add_test(NAME sandbox_install_test
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})

@@ -122,6 +122,14 @@ TEST_P(Isolation, CannotSignalAHostProcess) {
   bystander.finish();
 }
 
+TEST(WithoutNamespaces, RefusesThePlainestSignalsOnAnOlderKernel) {
+  const Sandbox sandbox({.tier = SandboxTier::weaker_without_namespaces, .newest_landlock_abi = 5});
+  const SandboxResult result =
+      sandbox.run({python("for pid in (-1, os.getppid(), os.getpid()): attempt(lambda: os.kill(pid, 0))")}).value();
+  EXPECT_EQ(result.out, "EPERM\nEPERM\nok\n");
+  EXPECT_THAT(result.lacked, testing::Contains("signal-isolation"));
+}
+
 TEST_P(Isolation, SeesNothingOfAnEarlierTask) {
   policy.pool = 2;
   const Sandbox sandbox(policy);

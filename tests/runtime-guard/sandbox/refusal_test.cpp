@@ -1,6 +1,8 @@
 // Where the kernel says no, nothing runs, and the message has the cause and the cure.
+#include <linux/capability.h>
 #include <sched.h>
 #include <sys/mount.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 #include <fstream>
@@ -26,6 +28,16 @@ TEST(KernelRefusal, OfNamespacesAsInDocker) {
   const SandboxResult weaker = run_on_host_where(docker, "weaker-without-namespaces");
   EXPECT_EQ(weaker.out, "ran\n");
   EXPECT_THAT(weaker.err, HasSubstr("lacks: namespaces"));
+}
+
+TEST(KernelRefusal, OfRootsOwnMountsIsNoObstacle) {
+  const ScratchDir out;
+  const SandboxResult result =
+      Process(guard({"sandbox", "--out", out.path(), "--", "sh", "-c", "cat /proc/self/uid_map >map.txt"}), "", [] {
+        prctl(PR_CAPBSET_DROP, CAP_SYS_ADMIN);
+      }).finish();
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(read_file(out.path() / "map.txt"), HasSubstr(geteuid() == 0 ? "65534" : std::to_string(geteuid())));
 }
 
 TEST(KernelRefusal, OfNamespacesByTheirLimit) {
