@@ -68,6 +68,8 @@ class Watchdog {
       if (signalfd_siginfo signal{}; waits[0].revents && read(children.get(), &signal, sizeof signal) > 0) reap();
       if (status_) return std::nullopt;
       if (waits[2].revents || waits[3].revents) return SandboxOutcome::signalled;
+      // This hangs up as the last process begins to exit, which may take a while yet.
+      if (waits[1].revents & POLLHUP) waits[1].fd = -1;
       if ((waits[1].revents & POLLIN) && !grant_mapping()) return SandboxOutcome::memory_limit;
 
       const Clock::time_point now = Clock::now();
