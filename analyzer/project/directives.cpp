@@ -14,8 +14,6 @@ using llvm::StringRef;
 constexpr std::size_t max_condition_depth = 8;
 constexpr std::size_t max_defines_bytes = 1U << 16U;
 
-bool is_word(char c) { return llvm::isAlnum(c) || c == '_'; }
-
 struct Line {
   std::string keyword, rest;
 };
@@ -23,7 +21,7 @@ struct Line {
 /// Finds the directives, stepping over comments and literals.
 class Lexer {
  public:
-  explicit Lexer(StringRef text) : text_(text) { text_.consume_front("\xEF\xBB\xBF"); }
+  explicit Lexer(StringRef text) : text_(text) {}
 
   std::vector<Line> lines() {
     std::vector<Line> found;
@@ -170,6 +168,8 @@ void read_condition(StringRef condition, Directives& found) {
 }
 
 }  // namespace
+
+bool is_word(char c) { return llvm::isAlnum(c) || c == '_'; }
 
 Directives scan_directives(StringRef text) {
   std::vector<Line> lines = Lexer(text).lines();

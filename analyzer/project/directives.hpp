@@ -23,6 +23,9 @@ struct Directives {
   std::vector<std::string> macros;
 };
 
+/// Whether it may be part of an identifier.
+bool is_word(char c);
+
 Directives scan_directives(llvm::StringRef text);
 
 }  // namespace weir::project

@@ -1,7 +1,9 @@
 #include "analyzer/project/includes.hpp"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/StringExtras.h>
+
+#include "analyzer/project/generated.hpp"
+#include "analyzer/project/guesses.hpp"
 
 namespace weir::project {
 namespace {
@@ -38,11 +40,7 @@ bool is_usual_search_folder(StringRef folder) {
 
 /// Stand-ins for tests, and other systems' versions.
 bool is_sideline(StringRef folder) {
-  return llvm::any_of(llvm::split(folder, '/'), [](StringRef part) {
-    return llvm::is_contained({"test", "tests", "mock", "mocks", "stubs", "fakes", "examples", "win", "win32",
-                               "windows", "msvc", "mac", "macos", "darwin"},
-                              StringRef(part.lower()));
-  });
+  return names_test(folder) || names_other_system(folder) || folder.contains("examples");
 }
 
 }  // namespace
@@ -50,7 +48,7 @@ bool is_sideline(StringRef folder) {
 /// One pass over a unit's includes, in the preprocessor's order.
 class Includes::Walk {
  public:
-  Walk(Includes& includes, File& unit, const SearchPath& given, std::vector<SearchFolder> inferred)
+  Walk(Includes& includes, File& unit, const Flags& given, std::vector<SearchFolder> inferred)
       : includes_(includes), unit_(unit), given_(given), targets_(includes.targets_[given.folders]) {
     settled_ = !inferred.empty();
     closure.folders = std::move(inferred);
@@ -88,6 +86,7 @@ class Includes::Walk {
   }
 
   File* follow(const File& from, const Include& include, const Target& target, bool certain, int depth) {
+    closure.uses_fmt |= include.name.starts_with("fmt/") || include.name.starts_with("spdlog/");
     if (target.system) {
       note_system(from, include, *target.system, certain);
       return nullptr;
@@ -112,10 +111,9 @@ class Includes::Walk {
       return;
     }
     for (const std::string& folder : header.folders) add_folder({Kind::after, folder});
-    if (!from.library && !include.conditional) {
-      closure.needs_libcxx |= header.place == Place::libcxx_only;
-      closure.uses_cxx_library |= !StringRef(include.name).contains('.');
-    }
+    if (!from.library && !include.conditional) closure.needs_libcxx |= header.place == Place::libcxx_only;
+    closure.needs_libstdcxx |= certain && (include.name == "bits/stdc++.h" || include.name.starts_with("ext/"));
+    closure.uses_cxx_library |= certain && !StringRef(include.name).contains('.');
     if (certain && listed_.insert(&header).second) {
       closure.library_includes.push_back({'<' + include.name + '>', include.defines});
     }
@@ -157,7 +155,7 @@ class Includes::Walk {
 
   Includes& includes_;
   const File& unit_;
-  const SearchPath& given_;
+  const Flags& given_;
   Targets& targets_;
   bool settled_ = false;
   llvm::DenseMap<const File*, bool> seen_;
@@ -184,7 +182,7 @@ bool Includes::shadows_standard(StringRef folder) {
   return shadowing_->contains(folder);
 }
 
-Includes::Target Includes::resolve_given(const Include& include, const SearchPath& given, bool after) {
+Includes::Target Includes::resolve_given(const Include& include, const Flags& given, bool after) {
   static const SystemHeader installed{Place::default_folder, {}};
   for (const SearchFolder& folder : given.folders) {
     if ((folder.kind == Kind::after) != after || (include.angled && folder.kind == Kind::quote)) continue;
@@ -196,15 +194,16 @@ Includes::Target Includes::resolve_given(const Include& include, const SearchPat
   return {};
 }
 
-Includes::Target Includes::resolve(const File& from, const Include& include, const SearchPath& given) {
+Includes::Target Includes::resolve(const File& from, const Include& include, const Flags& given) {
   if (!include.angled || include.name.starts_with('/')) {
+    if (is_moc_output(include.name)) tree_.add_generated(path_in(folder_of(from.path), include.name), "");
     if (File* file = find(path_in(folder_of(from.path), include.name))) return {.file = file};
   }
   if (const Target target = resolve_given(include, given, /*after=*/false); target.file || target.system) return target;
 
   const std::string name = path_in("", include.name);
   const llvm::ArrayRef<Name> candidates = tree_.ending_with(name);
-  const SystemHeader& installed = system_.find(include.name);
+  const SystemHeader& installed = system_.find(include.name, /*look_further=*/candidates.empty());
   if (installed.place == Place::missing || installed.place == Place::extra_folder) {
     const Target target = resolve_given(include, given, /*after=*/true);
     if (target.file || target.system) return target;
@@ -224,7 +223,7 @@ Includes::Target Includes::resolve(const File& from, const Include& include, con
   return {.system = &installed};
 }
 
-Closure Includes::close(File& unit, const SearchPath& given) {
+Closure Includes::close(File& unit, const Flags& given) {
   Walk first(*this, unit, given, {});
   Closure closure = std::move(first.closure);
   const auto rank = [&](const SearchFolder& folder) {

@@ -3,28 +3,11 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include "analyzer/project/flags.hpp"
 #include "analyzer/project/libraries.hpp"
 #include "analyzer/project/system_headers.hpp"
 
 namespace weir::project {
-
-struct SearchFolder {
-  /// In the order in which Clang searches them; its default folders come before `after`.
-  enum class Kind : std::uint8_t { quote, normal, system, after };
-  Kind kind = Kind::normal;
-  std::string path;  ///< As File::path.
-
-  auto operator<=>(const SearchFolder&) const = default;
-};
-
-/// What a database or the user says of where headers are.
-struct SearchPath {
-  std::vector<SearchFolder> folders;
-  /// Files given with `-include`.
-  std::vector<std::string> forced;
-
-  auto operator<=>(const SearchPath&) const = default;
-};
 
 /// All that a unit may include.
 struct Closure {
@@ -35,7 +18,9 @@ struct Closure {
   std::vector<LibraryInclude> library_includes;
   /// The headers that were found nowhere, a line each.
   std::string missing;
-  bool needs_libcxx = false;
+  /// Whether it includes a header that only that C++ library has.
+  bool needs_libcxx = false, needs_libstdcxx = false;
+  bool uses_fmt = false;
   /// Whether own code includes a header of the C++ library.
   bool uses_cxx_library = false;
 };
@@ -45,7 +30,7 @@ class Includes {
   Includes(Tree& tree, const Libraries& libraries, SystemHeaders& system)
       : tree_(tree), libraries_(libraries), system_(system) {}
 
-  Closure close(File& unit, const SearchPath& given);
+  Closure close(File& unit, const Flags& given);
 
  private:
   /// What an include means wherever the unit is. At most one of the first three is set.
@@ -60,8 +45,8 @@ class Includes {
   using Targets = llvm::DenseMap<const File*, std::vector<Target>>;
   class Walk;
 
-  Target resolve(const File& from, const Include& include, const SearchPath& given);
-  Target resolve_given(const Include& include, const SearchPath& given, bool after);
+  Target resolve(const File& from, const Include& include, const Flags& given);
+  Target resolve_given(const Include& include, const Flags& given, bool after);
   File* find(llvm::StringRef path);
   bool shadows_standard(llvm::StringRef folder);
 

@@ -33,7 +33,8 @@ void Libraries::mark_files(const rules::Library& library, const std::vector<File
   std::set<llvm::StringRef> homes;
   for (File* file : code) {
     if (!names.match(file->path)) continue;
-    if (!library.marker.empty() && tree_.read(*file, marker_reach).find(library.marker) == std::string::npos) continue;
+    if (!library.marker.empty() && tree_.read_start(*file, marker_reach).find(library.marker) == std::string::npos)
+      continue;
     file->library = !matches(include_, *file);
     homes.insert(folder_of(file->path));
   }

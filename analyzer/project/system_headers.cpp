@@ -8,6 +8,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "analyzer/project/directives.hpp"
+#include "analyzer/project/guesses.hpp"
 #include "analyzer/project/paths.hpp"
 
 namespace weir::project {
@@ -19,7 +20,7 @@ using llvm::StringRef;
 constexpr StringRef generic_names =
     "config common util utils version types debug log logger logging error errors platform compat base core api "
     "object context buffer token parser client server plugin module options message status export exports port c "
-    "compile marshal warnings frame code ast node_api_types json value reader writer list hash";
+    "compile marshal warnings frame code ast json value reader writer list hash";
 
 /// The C library's headers, without `.h`.
 constexpr StringRef libc_names =
@@ -29,7 +30,6 @@ constexpr StringRef libc_names =
     "stdio stdlib string strings syscall sysexits syslog termios threads time uchar ucontext unistd utime utmp wait "
     "wchar wctype wordexp";
 
-bool among(StringRef words, StringRef word) { return llvm::is_contained(llvm::split(words, ' '), word); }
 bool has(StringRef folder, StringRef name) { return llvm::sys::fs::is_regular_file(folder + "/" + name); }
 bool any_has(const std::vector<std::string>& folders, StringRef name) {
   return llvm::any_of(folders, [&](StringRef folder) { return has(folder, name); });
@@ -104,7 +104,7 @@ std::vector<std::string> SystemHeaders::needs_of(const std::string& folder, Stri
   return folders;
 }
 
-const SystemHeader& SystemHeaders::find(StringRef name) {
+const SystemHeader& SystemHeaders::find(StringRef name, bool look_further) {
   const auto [known, is_new] = known_.try_emplace(name);
   SystemHeader& header = known->second;
   if (!is_new) return header;
@@ -112,7 +112,7 @@ const SystemHeader& SystemHeaders::find(StringRef name) {
     header.place = SystemHeader::Place::default_folder;
   } else if (has(libcxx_, name)) {
     header.place = SystemHeader::Place::libcxx_only;
-  } else if (!among(generic_names, name.rsplit('.').first) && !name.contains("..")) {
+  } else if (look_further && !among(generic_names, name.rsplit('.').first) && !name.contains("..")) {
     const auto folder = llvm::find_if(extra_folders(), [&](StringRef extra) { return has(extra, name); });
     if (folder != extra_folders().end()) header = {SystemHeader::Place::extra_folder, needs_of(*folder, name)};
   }

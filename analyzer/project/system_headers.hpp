@@ -20,7 +20,8 @@ class SystemHeaders {
  public:
   SystemHeaders(std::vector<std::string> header_folders, bool prefer_qt5);
 
-  const SystemHeader& find(llvm::StringRef name);
+  /// Only the first call for a name decides whether to `look_further` than the default folders.
+  const SystemHeader& find(llvm::StringRef name, bool look_further);
   /// Whether it belongs to the C library, the kernel or the C++ library: no file in a tree may stand in for it.
   bool is_standard(llvm::StringRef name);
 

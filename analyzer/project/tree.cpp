@@ -131,7 +131,6 @@ File& Tree::add(StringRef path) {
   file.path = path.str();
   file.kind = language.kind;
   file.language = language.name;
-  file.index = files_.size() - 1;
   add_name(path, file);
   return file;
 }
@@ -232,9 +231,16 @@ void Tree::add_generated(StringRef path, std::string text) {
   }
 }
 
-std::string Tree::read(File& file, std::uint64_t limit) const {
+std::string Tree::folder_named(StringRef path) {
+  const auto [known, is_new] = folder_names_.try_emplace(path);
+  if (!is_new) return known->second;
+  llvm::SmallString<256> real;
+  return known->second = relative(within(path, root_) || disk::real_path(path, real) ? path : real.str());
+}
+
+std::string Tree::read_start(File& file, std::uint64_t bytes) const {
   const std::string path = absolute(file.path);
-  if (const auto unsaved = overlay_.find(path); unsaved != overlay_.end()) return unsaved->second.substr(0, limit);
+  if (const auto unsaved = overlay_.find(path); unsaved != overlay_.end()) return unsaved->second.substr(0, bytes);
   const auto fail = [&](std::string problem) {
     file.problem = std::move(problem);
     return "";
@@ -242,22 +248,27 @@ std::string Tree::read(File& file, std::uint64_t limit) const {
   disk::file_status status;
   if (const std::error_code error = disk::status(path, status)) return fail("cannot be read: " + error.message());
   if (!disk::is_regular_file(status)) return fail("not a regular file");
-  if (limit == max_file_bytes && status.getSize() > limit) {
-    return fail("larger than the limit of " + std::to_string(max_file_bytes >> 20U) + " MiB");
-  }
   // Not mapped: a file that shrinks meanwhile would end the program.
-  const auto buffer = llvm::MemoryBuffer::getFileSlice(path, std::min(limit, status.getSize()), 0, /*IsVolatile=*/true);
+  const auto buffer = llvm::MemoryBuffer::getFileSlice(path, std::min(bytes, status.getSize()), 0, /*IsVolatile=*/true);
   if (!buffer) return fail("cannot be read: " + buffer.getError().message());
   return (*buffer)->getBuffer().str();
+}
+
+std::string Tree::read(File& file, std::uint64_t limit) const {
+  std::string text = read_start(file, limit + 1);
+  if (text.size() > limit) file.problem = "larger than the limit of " + std::to_string(limit >> 20U) + " MiB";
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) file.problem = "saved as UTF-16; save it as UTF-8";
+  if (!file.problem.empty()) return "";
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
 }
 
 void Tree::load(File& file) const {
   if (std::exchange(file.loaded, true)) return;
   const std::string text = read(file);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) file.problem = "saved as UTF-16; save it as UTF-8";
   file.bytes = text.size();
   file.digest = ir::digest(file.path + '\0' + ir::digest(text) + file.problem);
-  if (file.problem.empty()) file.directives = scan_directives(text);
+  file.directives = scan_directives(text);
 }
 
 std::uint64_t Tree::size_of(const File& file) const {

@@ -22,7 +22,6 @@ struct File {
   FileKind kind = FileKind::other;
   /// Empty unless the file is source code in some language.
   llvm::StringRef language;
-  std::uint32_t index = 0;
   /// Whether the walk found it, rather than an include that leads to a skipped folder.
   bool listed = false;
   bool requested = false;
@@ -70,11 +69,16 @@ class Tree {
   /// Those that end with these whole parts, sorted.
   llvm::ArrayRef<Name> ending_with(llvm::StringRef suffix) const;
 
+  std::vector<Name> names_beneath(llvm::StringRef path) const;
+  /// The tree's name for an absolute folder, which may be spelled through a link.
+  std::string folder_named(llvm::StringRef path);
+
   /// Adds a header that the build would write, unless it exists.
   void add_generated(llvm::StringRef path, std::string text);
 
-  /// Up to `limit` bytes. Sets `file.problem` if it cannot be read.
+  /// The text, less a byte-order mark. Sets `file.problem` if it cannot be read or is longer than `limit`.
   std::string read(File& file, std::uint64_t limit = max_file_bytes) const;
+  std::string read_start(File& file, std::uint64_t bytes) const;
   void load(File& file) const;
   std::uint64_t size_of(const File& file) const;
 
@@ -84,7 +88,6 @@ class Tree {
   void walk(const std::string& folder, const std::string& real);
   void follow(const std::string& link);
   bool leads_to_request(llvm::StringRef folder) const;
-  std::vector<Name> names_beneath(llvm::StringRef path) const;
 
   std::string root_;
   Buffers& overlay_;
@@ -96,6 +99,7 @@ class Tree {
   llvm::StringMap<llvm::SmallVector<Name, 1>> by_suffix_;
   /// The name under which each real folder was walked.
   llvm::StringMap<std::string> walked_;
+  llvm::StringMap<std::string> folder_names_;
 };
 
 }  // namespace weir::project
