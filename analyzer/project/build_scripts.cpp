@@ -70,8 +70,10 @@ Words strings_of(StringRef line) {
   for (std::size_t at = line.find_first_of("\"'"); at < line.size(); at = line.find_first_of("\"'", at + 1)) {
     const char quote = line[at];
     std::string& text = strings.emplace_back();
-    while (++at < line.size() && line[at] != quote)
-      text += line[at] == '\\' && at + 1 < line.size() ? line[++at] : line[at];
+    for (++at; at < line.size() && line[at] != quote; ++at) {
+      if (line[at] == '\\' && at + 1 < line.size()) ++at;
+      text += line[at];
+    }
     const StringRef after = line.substr(at + 1).ltrim();
     if (after.starts_with("+") || after.starts_with("..")) text += unknown_value;
     if (const std::size_t field = text.find("@0@"); field != std::string::npos)
@@ -119,13 +121,11 @@ class Makefile {
         branches.next(line == "else" || holds(line.substr(4).ltrim()));
       } else if (keyword == "endif") {
         branches.close();
-      } else if (!branches.active()) {
+      } else if (!branches.active() || assign(line)) {
         continue;
       } else if (line.consume_front("include ") || line.consume_front("-include ")) {
         File* file = tree_.listed(path_in(folder_, expand(line.trim(), 0)));
         if (file && includes_left_-- > 0) read(tree_.read(*file, max_script_bytes));
-      } else if (assign(line)) {
-        continue;
       } else if (!whole.starts_with('\t')) {
         const StringRef rule = line.split(':').first;
         product_rule = !names_test(rule) && !names_unwanted(rule) && !names_other_system(rule);

@@ -184,7 +184,8 @@ class Interpreter {
       }
       const std::string* list = lists ? scope.find(item) : &item;
       for (const std::string& value : cmake::evaluate_list(list ? Arguments(*list) : Arguments())) {
-        if ((work_ += command_work) > max_work) return;
+        work_ += command_work;
+        if (work_ > max_work) return;
         scope.set(arguments[0], value);
         run(body, scope);
       }

@@ -232,7 +232,8 @@ std::vector<Argument> Scope::expand(llvm::ArrayRef<Argument> arguments) const {
   std::size_t bytes = 0;
   for (const Argument& argument : arguments) {
     const std::string text = expand(argument.text);
-    if ((bytes += text.size()) > max_value_bytes) break;
+    bytes += text.size();
+    if (bytes > max_value_bytes) break;
     if (argument.quoted) {
       expanded.push_back({text, true});
       continue;

@@ -1,3 +1,4 @@
 add_subdirectory(findings)
 add_subdirectory(report)
 add_subdirectory(cli)
+add_subdirectory(project)
