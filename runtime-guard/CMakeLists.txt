@@ -17,6 +17,7 @@ if(TARGET weir-scanner AND TARGET weir_sandbox)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(cli)
+  add_subdirectory(serve)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -27,6 +27,7 @@ constexpr Subcommand subcommands[] = {
     {"sandbox", "Run a command in a one-use sandbox", sandbox_command, 125},
     {"scan", "Find what a later tool would run in these files", scan_command},
     {"doctor", "Show that attempts to get out of a sandbox fail on this host"},
+    {"serve", "Serve the typed tools of a YAML file over MCP"},
 };
 
 void print_usage(std::FILE* stream) {
