@@ -1,4 +1,6 @@
-# These tests run the weir program itself. They are JavaScript because the browser driver and the SARIF validator are.
+weir_test(pipeline_test SOURCES pipeline_test.cpp LIBRARIES weir_pipeline)
+
+# The other tests run the weir program itself. They are JavaScript because the browser driver and the SARIF validator are.
 set(tools ${CMAKE_CURRENT_BINARY_DIR}/tools)
 foreach(file package.json package-lock.json)
   configure_file(${file} ${tools}/${file} COPYONLY)
