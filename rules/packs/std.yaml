@@ -237,11 +237,14 @@ models:
       operator/= append: this = text(this, '/', a0); return this
       operator+= concat: this += a0; return this
       c_str: return &this
-      ? string wstring u8string generic_string generic_u8string native operator_cast lexically_normal path
+      ? string wstring u8string generic_string generic_u8string native operator_cast lexically_normal
         make_preferred
       : return this
       clear: this = ''
       empty is_absolute is_relative exists is_directory is_regular_file is_symlink file_size status: nothing
+  - in: filesystem::directory_entry
+    functions:
+      path: return this
   - in: filesystem::directory_iterator filesystem::recursive_directory_iterator
     functions:
       constructor: this = text(a0, '/', unknown)
