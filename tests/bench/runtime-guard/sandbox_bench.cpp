@@ -91,9 +91,12 @@ void compare(const char* name, int rounds, const Work& theirs, const Work& ours,
     }
   }
   for (std::vector<double>& side : times) std::ranges::sort(side);
-  const double bwrap = times[0][rounds / 2];
-  const double weir = times[1][rounds / 2];
-  std::printf("| %-34s | %8.2f | %7.2f | %5.2f |\n", name, bwrap, weir, bwrap / weir);
+  std::printf("| %-34s |", name);
+  // On a busy machine the median includes waiting for a processor. The first decile mostly does not.
+  for (const int rank : {rounds / 2, rounds / 10}) {
+    std::printf(" %6.2f | %6.2f | %5.2f |", times[0][rank], times[1][rank], times[0][rank] / times[1][rank]);
+  }
+  std::puts("");
 }
 
 }  // namespace
@@ -108,9 +111,11 @@ int main(int count, char** arguments) {
   const weir::Sandbox pooled({.pool = 4});
   pooled.prepare().value();
 
-  std::printf("User %u, memory limited by the %s. Medians of %d rounds.\n\n", geteuid(),
+  std::printf("User %u, memory limited by the %s. Milliseconds, over %d rounds.\n\n", geteuid(),
               std::string(name_of(cold.run({nothing})->memory_enforcer)).c_str(), rounds);
-  std::printf("| %-34s | bwrap ms | Weir ms | Ratio |\n|---|--:|--:|--:|\n", "Task");
+  std::printf(
+      "| %-34s | Median: bwrap | Weir | Ratio | First decile: bwrap | Weir | Ratio |\n|---|--:|--:|--:|--:|--:|--:|\n",
+      "Task");
   compare("Library, cold", rounds, bubblewrap(nothing), library(cold, {nothing}));
   compare("Library, cold, with /in", rounds, bubblewrap(nothing, input),
           library(cold, {.command = nothing, .in = input[1]}));
