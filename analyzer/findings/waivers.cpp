@@ -104,20 +104,19 @@ std::vector<Finding*> findings_for(const Waiver& waiver, std::vector<Finding>& f
   return result;
 }
 
-/// One function may dispatch many tools, and one name may fit many functions: all lambdas of a function share theirs.
+/// One function may dispatch many tools. And one name may fit many handlers: all lambdas of a function share theirs,
+/// and a provider's name may be taken for that of each of its tools.
 bool spans_tools(const std::vector<Finding*>& findings) {
   std::set<std::string> tools;
   std::set<std::tuple<std::string, ir::Name, std::uint32_t, std::uint32_t>> functions;
-  bool unnamed = false;
   for (const Finding* finding : findings) {
     const flow::Flow& flow = finding->flow;
     const bool lambda = flow.entry.ends_with("(lambda)");
     const ir::Position& at = flow.entry_position;
     functions.emplace(flow.entry, at.file, lambda ? at.line : 0, lambda ? at.column : 0);
-    unnamed |= flow.tool.empty();
     if (!flow.tool.empty()) tools.insert(flow.tool);
   }
-  return tools.size() > 1 || (unnamed && functions.size() > 1);
+  return tools.size() > 1 || functions.size() > 1;
 }
 
 }  // namespace
@@ -142,31 +141,31 @@ std::vector<Waiver> comment_waivers(ir::Name file, const SourceText& text) {
 
 void apply_waivers(std::vector<Waiver>& waivers, std::vector<Finding>& findings, const SourceText& text,
                    std::string_view today, const CommentFilter& trusted) {
-  // The most exact go first, so that a waiver by function is left with the one tool that has no name of its own.
-  std::set<std::pair<bool, std::size_t>> order;
-  for (std::size_t i = 0; i < waivers.size(); ++i) {
-    order.emplace(!waivers[i].in_comment && !names_a_tool(waivers[i], findings), i);
-  }
-
-  for (const auto& [by_function, index] : order) {
-    Waiver& waiver = waivers[index];
+  const auto apply = [&](Waiver& waiver) {
     const std::vector<Finding*> matched = findings_for(waiver, findings, text);
-    for (const Finding* each : matched)
-      waiver.fits.insert(each->flow.tool.empty() ? each->flow.entry : each->flow.tool);
-    if (waiver.in_comment && !matched.empty()) waiver.terms.entry = matched.front()->flow.entry;
-    if (!waiver.terms.expires.empty() && waiver.terms.expires < today) {
-      waiver.state = Waiver::State::expired;
-    } else if (spans_tools(matched)) {
-      waiver.state = Waiver::State::ambiguous;
-    } else if (!matched.empty() && waiver.in_comment && trusted && !trusted(waiver)) {
-      waiver.state = Waiver::State::proposed;
-    } else if (!matched.empty()) {
-      waiver.state = Waiver::State::used;
-      waiver.findings = matched.size();
-      for (Finding* finding : matched) {
-        finding->status = Status::waived;
-        finding->waiver = index;
-      }
+    waiver.fits.clear();
+    for (const Finding* each : matched) {
+      const flow::Flow& flow = each->flow;
+      waiver.fits.insert(flow.tool.empty() ? flow.entry : flow.tool + " in " + flow.entry);
+      if (waiver.in_comment) waiver.terms.entry = flow.entry;
+    }
+    if (!waiver.terms.expires.empty() && waiver.terms.expires < today) return Waiver::State::expired;
+    if (matched.empty()) return Waiver::State::stale;
+    if (spans_tools(matched)) return Waiver::State::ambiguous;
+    if (waiver.in_comment && trusted && !trusted(waiver)) return Waiver::State::proposed;
+    waiver.findings = matched.size();
+    for (Finding* finding : matched) {
+      finding->status = Status::waived;
+      finding->waiver = &waiver - waivers.data();
+    }
+    return Waiver::State::used;
+  };
+  // A waiver that fits two tools is left with one when the other has a waiver of its own, wherever that stands.
+  for (bool first = true, progress = true; std::exchange(progress, false); first = false) {
+    for (Waiver& waiver : waivers) {
+      if (!first && waiver.state != Waiver::State::ambiguous) continue;
+      waiver.state = apply(waiver);
+      progress |= waiver.state == Waiver::State::used;
     }
   }
 }
@@ -178,8 +177,8 @@ Warning warning_for(const Waiver& waiver) {
     message += " expired on " + waiver.terms.expires;
   } else if (waiver.state == Waiver::State::ambiguous) {
     message += " fits more than one tool (" + llvm::join(waiver.fits, ", ") +
-               "), so it excuses none; give the tool's name as 'entry', or put a comment where that tool reads its "
-               "argument";
+               "), so it excuses none; give one tool's or handler's name as 'entry', or put a comment where that tool "
+               "reads its argument";
   } else if (waiver.state == Waiver::State::proposed) {
     message += " is not on the base branch, so it has no effect yet";
   } else {

@@ -27,7 +27,7 @@ struct Waiver {
   State state = State::stale;
   /// How many findings it excuses.
   std::size_t findings = 0;
-  /// The tools, or else the entries, that it fits.
+  /// What it fits: `TOOL in ENTRY`, or the entry alone.
   std::set<std::string> fits;
 };
 

@@ -64,12 +64,13 @@ class Writer {
     return object;
   }
 
-  Object of(const flow::TraceStep& step, const flow::Flow& flow) const {
+  Object of(const flow::TraceStep& step, const flow::Flow& flow, bool key) const {
     auto [before, marked, after] = excerpt_at(step.position, outcome_.text);
     return at(step.position,
               {{"kind", word_for(step.kind, step_names)},
                {"function", valid_utf8(step.function)},
                {"subject", valid_utf8(step.subject)},
+               {"key", key},
                {"message", valid_utf8(describe(step, flow))},
                {"excerpt",
                 Object{{"before", std::move(before)}, {"marked", std::move(marked)}, {"after", std::move(after)}}}});
@@ -77,16 +78,20 @@ class Writer {
 
   Object of(const flow::Flow& flow) const {
     const flow::TraceStep& sink = flow.trace.back();
+    const std::set<std::size_t> kept = short_trace(flow.trace);
     return Object{
         {"rule", word_for(flow.rule, rules::rule_names)},
         {"tool", text_or_null(flow.tool)},
         {"entry", at(flow.entry_position, {{"function", valid_utf8(flow.entry)}})},
         {"argument", text_or_null(flow.argument)},
         {"source", valid_utf8(flow.source)},
-        {"sink", at(sink.position, {{"function", valid_utf8(sink.function)}, {"callee", valid_utf8(sink.subject)}})},
+        {"sink", at(sink.position, {{"function", valid_utf8(sink.function)}, {"callee", valid_utf8(callee_of(flow))}})},
         {"mapper", text_or_null(flow.mapper)},
         {"confidence", valid_utf8(confidence_of(flow))},
-        {"trace", array_of(flow.trace, [&](const flow::TraceStep& step) { return of(step, flow); })},
+        {"trace", array_of(flow.trace,
+                           [&](const flow::TraceStep& step) {
+                             return of(step, flow, kept.contains(&step - flow.trace.data()));
+                           })},
     };
   }
 

@@ -16,23 +16,6 @@ using findings::Status;
 
 constexpr std::string_view bold = "1", faint = "2", red = "1;31", green = "1;32", yellow = "1;33", cyan = "36";
 
-/// The indices of the steps that tell most: the ends and the pick, then where the text crosses between functions.
-std::set<std::size_t> short_trace(const std::vector<flow::TraceStep>& trace) {
-  using enum flow::TraceStep::Kind;
-  constexpr std::size_t most = 5;
-  std::set<std::size_t> kept{trace.size() - 1};
-  const auto same_line = [&](std::size_t a, std::size_t b) {
-    return trace[a].position.file == trace[b].position.file && trace[a].position.line == trace[b].position.line;
-  };
-  for (const auto kind : {pick, source, file, shared, call, assign, returned}) {
-    for (std::size_t i = trace.size(); i-- > 0 && kept.size() < most;) {
-      const bool shown = std::ranges::any_of(kept, [&](std::size_t other) { return same_line(i, other); });
-      if (trace[i].kind == kind && !shown) kept.insert(i);
-    }
-  }
-  return kept;
-}
-
 class Printer {
  public:
   Printer(const findings::Outcome& outcome, const Terminal& terminal) : outcome_(outcome), terminal_(terminal) {}

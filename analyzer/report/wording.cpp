@@ -74,11 +74,17 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 const std::string& tool_of(const flow::Flow& flow) { return flow.tool.empty() ? flow.entry : flow.tool; }
 
+std::string callee_of(const flow::Flow& flow) {
+  const std::string& callee = flow.trace.back().subject;
+  const llvm::StringRef owner = ir::owner_part(callee);
+  return callee.find("::") != std::string::npos && ir::last_part(owner) == ir::last_part(callee) ? owner.str() : callee;
+}
+
 std::string headline(const flow::Flow& flow) {
   const std::string owner = flow.tool.empty() ? flow.entry : "tool " + in_quotes(flow.tool);
   const std::string what = flow.argument.empty() ? "text from " + flow.source : "argument " + in_quotes(flow.argument);
   const char* link = flow.tool.empty() || flow.argument.empty() ? " in " : " of ";
-  return what + link + owner + " reaches " + flow.trace.back().subject + (flow.whole ? " as " : " as part of ") +
+  return what + link + owner + " reaches " + callee_of(flow) + (flow.whole ? " as " : " as part of ") +
          std::string(findings::text_of(flow.rule).use);
 }
 
@@ -108,16 +114,45 @@ std::vector<std::string> notes_on(const flow::Flow& flow) {
     notes.emplace_back(flow.rule == rules::Rule::shell ? "The quotes do not help: a shell expands $(…) inside them."
                                                        : "The quotes do not help: a \" in the text ends them.");
   }
-  std::set<std::string> checks;
-  for (const flow::Check& check : flow.checks) checks.insert(check.function);
+  // The project's own tests come first, since only those can be approved.
+  std::vector<std::string> checks;
+  for (const bool standard : {false, true}) {
+    for (const auto& [position, function] : flow.checks) {
+      if (function.starts_with("std::") == standard && !llvm::is_contained(checks, function))
+        checks.push_back(function);
+    }
+  }
   if (!checks.empty()) {
-    notes.push_back("Tested on the way by " + llvm::join(checks, ", ") +
-                    ", which nobody has approved. If a test is sound, list it under 'mappers' in weir.yaml.");
+    notes.push_back(
+        "Tested on the way by " + findings::first_few(checks) +
+        ", but by no approved mapper. If a function of yours is a sound test, list it under 'mappers' in weir.yaml.");
   }
   if (flow.whole && flow.rule != rules::Rule::path) {
     notes.emplace_back("The model supplies all of it. If that is the tool's purpose, confine it and add a waiver.");
   }
   return notes;
+}
+
+std::set<std::size_t> short_trace(const std::vector<flow::TraceStep>& trace) {
+  using enum flow::TraceStep::Kind;
+  constexpr std::size_t most = 6;
+  std::set<std::size_t> kept{trace.size() - 1};
+  const auto same_line = [&](std::size_t a, std::size_t b) {
+    return trace[a].position.file == trace[b].position.file && trace[a].position.line == trace[b].position.line;
+  };
+  // The last pick and the source; then, from the sink backwards, where the text crosses between functions.
+  for (const auto kind : {pick, source, file, shared, call, assign, returned}) {
+    for (std::size_t i = trace.size(); i-- > 0 && kept.size() < most;) {
+      if (trace[i].kind != kind) continue;
+      // A call that has returned again is a detour.
+      const bool detour = kind == call && std::any_of(trace.begin() + i, trace.end(), [&](const auto& later) {
+                            return later.kind == returned && later.position == trace[i].position;
+                          });
+      if (!detour && std::ranges::none_of(kept, [&](std::size_t other) { return same_line(i, other); })) kept.insert(i);
+      if (kind == pick || kind == shared) break;
+    }
+  }
+  return kept;
 }
 
 std::string describe(const flow::TraceStep& step, const flow::Flow& flow) {
@@ -144,7 +179,7 @@ std::string describe(const flow::TraceStep& step, const flow::Flow& flow) {
     case sink:
       break;
   }
-  return "sink: reaches " + step.subject;
+  return "sink: reaches " + callee_of(flow);
 }
 
 std::string message_of(const flow::Flow& flow) {

@@ -24,6 +24,8 @@ std::string last_bytes(std::string_view text, std::size_t most);
 
 /// The tool's name, or else the entry's.
 const std::string& tool_of(const flow::Flow& flow);
+/// The function that the sink calls. A constructor goes by its class's name.
+std::string callee_of(const flow::Flow& flow);
 /// "argument 'pattern' of tool 'grep' reaches popen as part of a shell command"
 std::string headline(const flow::Flow& flow);
 /// `FILE:LINE`, relative to the repository.
@@ -36,6 +38,8 @@ std::string_view confidence_of(const flow::Flow& flow);
 std::string hole_of(const flow::Flow& flow);
 /// What else the reader should know: that quotes or a check do not help, or that the entry is a guess.
 std::vector<std::string> notes_on(const flow::Flow& flow);
+/// The indices of the few steps that tell most.
+std::set<std::size_t> short_trace(const std::vector<flow::TraceStep>& trace);
 std::string describe(const flow::TraceStep& step, const flow::Flow& flow);
 
 /// The headline, the hole, the notes and the fix, for formats that have one message a finding.

@@ -61,6 +61,10 @@ test('the page shows the facts, loads nothing, and prints', async () => {
   assert.deepEqual(await texts('svg g.mapped text'), ['run_safely · shell']);
   assert.equal(await page.locator('article').count(), facts.findings.length);
   assert.ok((await texts('article mark')).includes('system(line)'));
+  const steps = page.locator('#finding-1 tr:visible');
+  assert.ok((await steps.count()) < facts.findings[0].trace.length);
+  await page.check('#finding-1 input');
+  assert.equal(await steps.count(), facts.findings[0].trace.length);
   assert.match(await text('#mapped'), /safe: command[^]*run_safely[^]*reviewed/);
   assert.ok((await text('#waivers')).includes(`${markup}\t2999-12-31`));
   assert.match(await text('#baseline'), /1 new, 1 unchanged, 0 gone[^]*fresh/);

@@ -50,7 +50,7 @@ ${names.map((name) => `  if (strcmp(name, "${name}") == 0) run(cJSON_GetObjectIt
   });
   const repository = new Folder({ ...server, ...dispatcher('bash'), 'weir.yaml': waiverFor('dispatch') });
   repository.weir(0, 'check');
-  assert.match(repository.write(dispatcher('bash', 'find')).weir(1, 'check').stderr, /more than one tool \(bash, find\)/);
+  assert.match(repository.write(dispatcher('bash', 'find')).weir(1, 'check').stderr, /more than one tool \(bash in dispatch, find in dispatch\)/);
   const { findings } = repository.write({ 'weir.yaml': waiverFor('bash') }).check(1);
   assert.deepEqual(findings.map((each) => [each.tool, each.status]), [['bash', 'waived'], ['find', 'open']]);
 });

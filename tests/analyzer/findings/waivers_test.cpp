@@ -65,7 +65,18 @@ TEST(Waiver, ThatFitsTwoToolsExcusesNeither) {
   MadeFlows made = two_tools();
   made.waive({.entry = "execute"});
   EXPECT_THAT(open_tools(made.judged()), ElementsAre("bash", "grep"));
-  EXPECT_THAT(made.outcome.warnings.at(0).message, HasSubstr("more than one tool (bash, grep)"));
+  EXPECT_THAT(made.outcome.warnings.at(0).message,
+              HasSubstr("more than one tool (bash in app::Bash::execute, grep in app::Grep::execute)"));
+}
+
+TEST(Waiver, ByAToolsNameCoversOneHandler) {
+  MadeFlows made = two_tools();
+  made.result.flows[1].tool = "bash";
+  made.waive({.entry = "bash"});
+  EXPECT_EQ(MadeFlows(made).judged().count(Status::open), 2U);
+  made.waive({.entry = "Grep::execute"});
+  EXPECT_EQ(made.judged().count(Status::open), 0U);
+  EXPECT_THAT(made.outcome.warnings, IsEmpty());
 }
 
 TEST(Waiver, TellsLambdasOfOneNameApart) {

@@ -52,7 +52,7 @@ TEST(Text, ShortensATraceUnlessVerbose) {
     trace.insert(trace.end() - 1, {flow::TraceStep::Kind::assign, made.find("step" + std::to_string(i)), "f", "x"});
   }
   const std::string brief = text(made.judged(), {"/repo"});
-  EXPECT_EQ(llvm::StringRef(brief).count("| step"), 5U);
+  EXPECT_EQ(llvm::StringRef(brief).count("| step"), 6U);
   EXPECT_THAT(brief, AllOf(HasSubstr("step10"), HasSubstr("step39")));
   EXPECT_EQ(llvm::StringRef(text(made.outcome, {"/repo", false, true})).count("| step"), 30U);
 }
