@@ -4,6 +4,7 @@
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -13,6 +14,7 @@
 namespace weir::serve {
 
 using Sizes = std::array<std::uint64_t, 2>;
+constexpr std::size_t block_bytes = 16U << 10U;
 
 bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -28,22 +30,34 @@ bool write_all(int descriptor, std::string_view bytes) {
 
 bool send_message(int socket, std::string_view head, std::string_view body) {
   const Sizes sizes{head.size(), body.size()};
-  return write_all(socket, std::string(reinterpret_cast<const char*>(&sizes), sizeof sizes).append(head).append(body));
+  // A small message wakes the reader once, and a large one is not copied.
+  const std::size_t at_once = std::min(body.size(), block_bytes);
+  std::string start(reinterpret_cast<const char*>(&sizes), sizeof sizes);
+  return write_all(socket, start.append(head).append(body, 0, at_once)) && write_all(socket, body.substr(at_once));
 }
 
 std::optional<Message> receive_message(int socket) {
-  std::array<char, 16 << 10> block;
-  std::string bytes;
+  std::array<char, block_bytes> block;
+  std::string start;
   Sizes sizes{};
-  while (bytes.size() < sizeof sizes + sizes[0] + sizes[1]) {
+  while (start.size() < sizeof sizes + sizes[0]) {
     const ssize_t count = TEMP_FAILURE_RETRY(recv(socket, block.data(), block.size(), 0));
     if (count <= 0) return std::nullopt;
-    bytes.append(block.data(), count);
-    if (bytes.size() >= sizeof sizes) std::memcpy(&sizes, bytes.data(), sizeof sizes);
+    start.append(block.data(), count);
+    if (start.size() >= sizeof sizes) std::memcpy(&sizes, start.data(), sizeof sizes);
   }
-  std::string head = bytes.substr(sizeof sizes, sizes[0]);
-  bytes.erase(0, sizeof sizes + sizes[0]);
-  return Message{std::move(head), std::move(bytes)};
+  Message message{start.substr(sizeof sizes, sizes[0])};
+  // With room for JSON-RPC's envelope.
+  message.body.reserve(sizes[1] + 512);
+  message.body.append(start, sizeof sizes + sizes[0]);
+  std::size_t received = message.body.size();
+  message.body.resize(sizes[1]);
+  while (received < sizes[1]) {
+    const ssize_t count = TEMP_FAILURE_RETRY(recv(socket, &message.body[received], sizes[1] - received, MSG_WAITALL));
+    if (count <= 0) return std::nullopt;
+    received += count;
+  }
+  return message;
 }
 
 Event::Event() : counter_(sandbox::must(eventfd(0, EFD_CLOEXEC), "make an event")) {}

@@ -159,12 +159,12 @@ class HttpServer {
     }
     if (exchange.refusal) return respond(connection, *exchange.refusal);
     Reply reply = protocol_.accept(std::exchange(exchange.body, {}), &exchange.context);
-    if (!reply.later) return respond(connection, reply);
+    if (!reply.later) return respond(connection, std::move(reply));
     // The wait for the tool is not the client's idleness.
     MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
-    const Reply answer = reply.later();
+    Reply answer = reply.later();
     MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, idle_seconds);
-    return respond(connection, answer);
+    return respond(connection, std::move(answer));
   }
 
   std::uint64_t most_skipped() const { return limits_.request_bytes + (16U << 20U); }
@@ -214,12 +214,18 @@ class HttpServer {
     return std::nullopt;
   }
 
-  MHD_Result respond(MHD_Connection* connection, const Reply& reply) const {
+  MHD_Result respond(MHD_Connection* connection, Reply reply) const {
+    auto* body = new std::string(std::move(reply.body));
+    const auto release = [](void* text) { delete static_cast<std::string*>(text); };
     const std::unique_ptr<MHD_Response, void (*)(MHD_Response*)> response(
-        MHD_create_response_from_buffer(reply.body.size(), const_cast<char*>(reply.body.data()), MHD_RESPMEM_MUST_COPY),
+        MHD_create_response_from_buffer_with_free_callback_cls(body->size(), body->data(), release, body),
         MHD_destroy_response);
+    if (!response) {
+      release(body);
+      return MHD_NO;
+    }
     const auto add = [&](const char* name, const char* value) { MHD_add_response_header(response.get(), name, value); };
-    if (!reply.body.empty()) add("Content-Type", "application/json");
+    if (!body->empty()) add("Content-Type", "application/json");
     if (reply.opens_session) add("Mcp-Session-Id", new_session().c_str());
     if (reply.status == 401) add("WWW-Authenticate", "Pomerium");
     if (reply.status == 405) add("Allow", "POST");

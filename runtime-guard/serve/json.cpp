@@ -1,5 +1,8 @@
 #include "runtime-guard/serve/json.hpp"
 
+#include <array>
+#include <cstring>
+
 #include "runtime-guard/mappers/filling.hpp"
 
 namespace weir::serve {
@@ -80,7 +83,50 @@ std::string text_of(const Json& object, std::string_view key) {
   return value.is_string() ? value.get<std::string>() : "";
 }
 
-std::string quote(std::string_view text) { return dump(text); }
+// The library's writer took longer over a large output than the sandbox took to produce and scan it.
+void append_quoted(std::string& json, std::string_view text) {
+  struct Spelling {
+    std::array<char, 7> letters;
+    std::uint8_t size;
+  };
+  static const std::array<Spelling, 256> spellings = [] {
+    std::array<Spelling, 256> all{};
+    for (std::size_t byte = 0; byte < all.size(); ++byte) {
+      const std::string letter(1, static_cast<char>(byte));
+      const std::string quoted = byte < 0x80 ? dump(letter) : '"' + letter + '"';
+      all[byte].size = quoted.copy(all[byte].letters.data(), quoted.size() - 2, 1);
+    }
+    return all;
+  }();
+  std::size_t size = 0;
+  unsigned bits = 0;
+  for (const unsigned char byte : text) {
+    size += spellings[byte].size;
+    bits |= byte;
+  }
+  if (bits >= 0x80 && !is_utf8(text)) {
+    json += dump(text);
+    return;
+  }
+  const std::size_t start = json.size() + 1;
+  // With room for what closes the message, so that a large text is not moved again.
+  json.reserve(start + size + 64);
+  json.resize(start + size + sizeof(Spelling), '"');
+  char* next = json.data() + start;
+  for (const unsigned char byte : text) {
+    const Spelling spelling = spellings[byte];
+    std::memcpy(next, &spelling, sizeof spelling);
+    next += spelling.size;
+  }
+  *next = '"';
+  json.resize(start + size + 1);
+}
+
+std::string quote(std::string_view text) {
+  std::string json;
+  append_quoted(json, text);
+  return json;
+}
 
 std::string to_json(const Untrusted& value) {
   switch (value.kind()) {

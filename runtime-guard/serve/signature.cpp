@@ -23,8 +23,13 @@ const unsigned char* bytes_of(std::string_view text) { return reinterpret_cast<c
 
 BIGNUM* number(std::string_view bytes) { return BN_bin2bn(bytes_of(bytes), static_cast<int>(bytes.size()), nullptr); }
 
-/// Null for values that make no sound key.
-EVP_PKEY* build_key(const char* type, OSSL_PARAM_BLD* builder) {
+const EVP_MD* sha256() {
+  static const EVP_MD* const fetched = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+  return fetched;
+}
+
+/// A context that is ready to verify. Null for values that make no sound key.
+EVP_PKEY_CTX* build_key(const char* type, OSSL_PARAM_BLD* builder) {
   const auto parameters = own(OSSL_PARAM_BLD_to_param(builder), OSSL_PARAM_free);
   const auto context = own(EVP_PKEY_CTX_new_from_name(nullptr, type, nullptr), EVP_PKEY_CTX_free);
   EVP_PKEY* key = nullptr;
@@ -32,9 +37,11 @@ EVP_PKEY* build_key(const char* type, OSSL_PARAM_BLD* builder) {
       EVP_PKEY_fromdata(context.get(), &key, EVP_PKEY_PUBLIC_KEY, parameters.get()) != 1) {
     return nullptr;
   }
-  auto owned = own(key, EVP_PKEY_free);
-  const auto check = own(EVP_PKEY_CTX_new_from_pkey(nullptr, key, nullptr), EVP_PKEY_CTX_free);
-  return check && EVP_PKEY_public_check(check.get()) == 1 ? owned.release() : nullptr;
+  const auto owned = own(key, EVP_PKEY_free);
+  auto ready = own(EVP_PKEY_CTX_new_from_pkey(nullptr, key, nullptr), EVP_PKEY_CTX_free);
+  const bool sound = ready && EVP_PKEY_public_check(ready.get()) == 1 && EVP_PKEY_verify_init(ready.get()) == 1 &&
+                     EVP_PKEY_CTX_set_signature_md(ready.get(), sha256()) == 1;
+  return sound ? ready.release() : nullptr;
 }
 
 /// JWS writes the two numbers side by side, and OpenSSL wants DER.
@@ -67,7 +74,8 @@ std::optional<std::string> decode_base64(std::string_view text) {
   return bytes;
 }
 
-PublicKey::PublicKey(EVP_PKEY* key, std::string_view algorithm) : key_(key, EVP_PKEY_free), algorithm_(algorithm) {}
+PublicKey::PublicKey(EVP_PKEY_CTX* ready, std::string_view algorithm)
+    : ready_(ready, EVP_PKEY_CTX_free), algorithm_(algorithm) {}
 
 std::optional<PublicKey> PublicKey::p256(const std::string& x, const std::string& y) {
   if (x.size() != p256_bytes || y.size() != p256_bytes) return std::nullopt;
@@ -75,7 +83,7 @@ std::optional<PublicKey> PublicKey::p256(const std::string& x, const std::string
   const auto builder = own(OSSL_PARAM_BLD_new(), OSSL_PARAM_BLD_free);
   OSSL_PARAM_BLD_push_utf8_string(builder.get(), OSSL_PKEY_PARAM_GROUP_NAME, "P-256", 0);
   OSSL_PARAM_BLD_push_octet_string(builder.get(), OSSL_PKEY_PARAM_PUB_KEY, point.data(), point.size());
-  EVP_PKEY* key = build_key("EC", builder.get());
+  EVP_PKEY_CTX* key = build_key("EC", builder.get());
   return key ? std::optional(PublicKey(key, "ES256")) : std::nullopt;
 }
 
@@ -86,16 +94,17 @@ std::optional<PublicKey> PublicKey::rsa(const std::string& modulus, const std::s
   const auto builder = own(OSSL_PARAM_BLD_new(), OSSL_PARAM_BLD_free);
   OSSL_PARAM_BLD_push_BN(builder.get(), OSSL_PKEY_PARAM_RSA_N, n.get());
   OSSL_PARAM_BLD_push_BN(builder.get(), OSSL_PKEY_PARAM_RSA_E, e.get());
-  EVP_PKEY* key = build_key("RSA", builder.get());
+  EVP_PKEY_CTX* key = build_key("RSA", builder.get());
   return key ? std::optional(PublicKey(key, "RS256")) : std::nullopt;
 }
 
 bool PublicKey::signed_this(std::string_view text, const std::string& signature) const {
   const std::string encoded = algorithm_ == "ES256" ? to_der(signature) : signature;
-  const auto context = own(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  const auto context = own(EVP_PKEY_CTX_dup(ready_.get()), EVP_PKEY_CTX_free);
+  std::array<unsigned char, 32> digest{};
   const bool valid =
-      context && EVP_DigestVerifyInit(context.get(), nullptr, EVP_sha256(), nullptr, key_.get()) == 1 &&
-      EVP_DigestVerify(context.get(), bytes_of(encoded), encoded.size(), bytes_of(text), text.size()) == 1;
+      context && EVP_Digest(text.data(), text.size(), digest.data(), nullptr, sha256(), nullptr) == 1 &&
+      EVP_PKEY_verify(context.get(), bytes_of(encoded), encoded.size(), digest.data(), digest.size()) == 1;
   if (!valid) ERR_clear_error();
   return valid;
 }

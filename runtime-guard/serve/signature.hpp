@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-struct evp_pkey_st;
+struct evp_pkey_ctx_st;
 
 namespace weir::serve {
 
@@ -25,9 +25,10 @@ class PublicKey {
   bool signed_this(std::string_view text, const std::string& signature) const;
 
  private:
-  PublicKey(evp_pkey_st* key, std::string_view algorithm);
+  PublicKey(evp_pkey_ctx_st* ready, std::string_view algorithm);
 
-  std::shared_ptr<evp_pkey_st> key_;
+  /// Copied for each check, which spares OpenSSL 3 its search for the algorithm.
+  std::shared_ptr<evp_pkey_ctx_st> ready_;
   std::string_view algorithm_;
 };
 

@@ -1,7 +1,9 @@
 #include "runtime-guard/serve/worker.hpp"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/prctl.h>
 
 #include <mutex>
 #include <thread>
@@ -83,10 +85,14 @@ void require_known(const Json& arguments, const std::vector<Slot>& slots) {
 }
 
 Message message_for(const Answer& answer) {
-  const auto block = [](const std::string& text) { return R"({"type":"text","text":)" + quote(text) + "}"; };
   std::string body = R"("content":[)";
-  if (!answer.text.empty() || answer.note.empty()) body += block(answer.text);
-  if (!answer.note.empty()) body += (answer.text.empty() ? "" : ",") + block(answer.note);
+  const auto add_block = [&](const std::string& text) {
+    body += body.ends_with('[') ? R"({"type":"text","text":)" : R"(,{"type":"text","text":)";
+    append_quoted(body, text);
+    body += '}';
+  };
+  if (!answer.text.empty() || answer.note.empty()) add_block(answer.text);
+  if (!answer.note.empty()) add_block(answer.note);
   body += answer.outcome == "ok" ? R"(],"isError":false)" : R"(],"isError":true)";
   return {answer.outcome, std::move(body)};
 }
@@ -122,6 +128,10 @@ Message refusal_message(const Refusal& refusal) { return message_for({refusal.me
 
 int run_worker() {
   fcntl(worker_socket, F_SETFD, FD_CLOEXEC);
+  prctl(PR_SET_NAME, "weir-worker");
+  // Keeps one large result's worth of memory, since faulting it in again costs more than filling it.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
   const std::optional<Message> start = receive_message(worker_socket);
   if (!start) return 2;
   std::thread(exit_when_dismissed).detach();

@@ -6,6 +6,7 @@
 #include <openssl/core_names.h>
 #include <openssl/ec.h>
 #include <openssl/evp.h>
+#include <malloc.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -37,6 +38,7 @@ roots: {files: files}
 tools:
   echo: {description: d, command: [echo, "{code}"], slots: {code: text}}
   grep: {description: d, command: [grep, -r, "{code}", .], root: files, slots: {code: text}}
+  large: {description: d, command: [seq, "{code}"], slots: {code: text}}
   bash: {description: d, code: bash}
   python: {description: d, code: python3}
 )";
@@ -199,6 +201,9 @@ long crowd(const Service& service, const std::string& assertion, std::chrono::se
 int main(int count, char** arguments) {
   const int rounds = count > 1 ? std::stoi(arguments[1]) : 300;
   const std::chrono::seconds length(count > 2 ? std::stoi(arguments[2]) : 60);
+  // As in a worker, so that the library's side is not charged for page faults that the service is spared.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
   const weir::test::ScratchDir scratch;
   const std::string folder = scratch.path();
   std::filesystem::create_directory(folder + "/files");
@@ -227,5 +232,6 @@ int main(int count, char** arguments) {
   row("bash", weir::Command(sandbox, {"bash", "-c", R"sh(eval "$(cat)")sh"}, {.input = code}), "seq 1000 | sort -r",
       "999");
   row("python", weir::Command(sandbox, {"python3"}, {.input = code}), "print(6 * 7)", "42");
+  row("large", weir::Command(sandbox, {"seq", code}), "150000", "1");
   return length == 0s || crowd(http, assertion, length) == 0 ? 0 : 1;
 }

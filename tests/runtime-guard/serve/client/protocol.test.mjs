@@ -53,6 +53,14 @@ test("a refusal for size or nesting reaches its caller, wherever the id stands",
   }
 });
 
+test("every kind of character comes back as it was sent, at any length", async (context) => {
+  const service = start(context, project(context, { "tools.yaml": yaml.replace("64K", "4M") }));
+  const letters = String.fromCodePoint(...Array(0x180).keys(), 0x2028, 0xffff, 0x1f600).slice(1);
+  for (const text of ["", '"', letters.slice(0, 0x80), letters, "x".repeat(16_350), letters.repeat(2000)]) {
+    assert.deepEqual(texts(await service.call("say", { text })), [text]);
+  }
+});
+
 test("bad messages over HTTP", async (context) => {
   const service = await listen(context, project(context, { "tools.yaml": yaml }));
   for (const headers of [{}, { "Transfer-Encoding": "chunked" }]) {
