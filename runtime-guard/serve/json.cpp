@@ -139,7 +139,7 @@ std::string to_json(const Untrusted& value) {
       return spelled(value);
     case Untrusted::Kind::list: {
       std::string list;
-      for (const Untrusted& item : value.items()) list += (list.empty() ? "" : ",") + to_json(item);
+      for (const Untrusted& item : value.items()) list.append(list.empty() ? "" : ",").append(to_json(item));
       return "[" + list + "]";
     }
     default:

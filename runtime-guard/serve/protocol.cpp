@@ -20,9 +20,9 @@ constexpr std::string_view capabilities = R"("capabilities":{"tools":{}})";
 bool has_handshake(std::string_view version) { return std::ranges::count(handshake_versions, version) > 0; }
 
 std::string supported_versions() {
-  std::string list = "[" + quote(current_version);
-  for (const std::string_view version : handshake_versions) list += "," + quote(version);
-  return list + "]";
+  std::string list = quote(current_version);
+  for (const std::string_view version : handshake_versions) list.append(",").append(quote(version));
+  return "[" + list + "]";
 }
 
 /// As JSON, or empty.

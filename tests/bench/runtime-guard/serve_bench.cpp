@@ -3,10 +3,10 @@
 //   serve_bench [ROUNDS [SECONDS]]
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <openssl/core_names.h>
 #include <openssl/ec.h>
 #include <openssl/evp.h>
-#include <malloc.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
