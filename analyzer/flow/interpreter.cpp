@@ -7,7 +7,9 @@ using Kind = ir::Operand::Kind;
 using ir::Op;
 
 /// After this many passes over a block, joins into it keep only what is new.
-constexpr unsigned passes_before_widening = 2;
+constexpr unsigned passes_before_widening = 2, max_passes = 40;
+/// An object that a function changes in more ways than this is treated as shared state, by its fields.
+constexpr std::uint32_t max_tracked_size = 150;
 constexpr std::uint32_t max_known_index = 64;
 constexpr std::uint32_t first_scratch_cell = 1U << 31U;
 
@@ -126,6 +128,8 @@ void Interpreter::enter() {
     const bool receiver = index == 0 && code_.is(ir::Function::method);
     const Trace trace = receiver ? 0 : then(0, {TraceStep::Kind::parameter, frame_.site, parameter.name});
     Value value = copy_of(root_path(Root::parameter, index, function_), trace);
+    if (solver_.untracked.contains({function_, index}))
+      frame_.escape(std::exchange(value, copy_of(root_path(Root::world))));
     if (const rules::Source* source = solver_.wiring.source_parameter(function_, index)) {
       value = join(parameter.type.is(ir::Type::writable) ? value : nullptr,
                    solver_.source_value(frame_.site, *source, parameter.name));
@@ -159,6 +163,7 @@ void Interpreter::run_blocks() {
       ++frame_.site;
       scratch_count_ = 0;
       execute(instruction);
+      if (instruction.op == Op::call && give_up_large_objects()) return;
     }
     if (block == ir::return_block) returned_ = frame_.state;
     follow_edges(block, [&](std::uint32_t next, State state) {
@@ -167,9 +172,29 @@ void Interpreter::run_blocks() {
       } else if (!entering_[next]->join_with(state, passes[next] >= passes_before_widening)) {
         return;
       }
-      pending.insert(rank[next]);
+      if (passes[next] < max_passes) {
+        pending.insert(rank[next]);
+      } else {
+        ++widenings();
+      }
     });
   }
+}
+
+bool Interpreter::give_up_large_objects() {
+  llvm::SmallDenseMap<std::uint32_t, std::uint32_t> sizes;
+  for (const auto& [object, value] : frame_.state.objects) {
+    const PathNode node = node_of(object);
+    if (node.kind == Root::parameter && value && !value->is_document) sizes[node.first] += value->size;
+  }
+  bool gave_up = false;
+  for (const auto& [index, size] : sizes) {
+    const ir::Type& type = code_.parameter(index).type;
+    const bool is_object = type.is(ir::Type::own) && (type.is_pointer() || type.is(ir::Type::reference));
+    if (size > max_tracked_size && is_object) gave_up |= solver_.untracked.insert({function_, index}).second;
+  }
+  frame_.must_restart |= gave_up;
+  return gave_up;
 }
 
 void Interpreter::follow_edges(std::uint32_t block, llvm::function_ref<void(std::uint32_t, State)> reach) {

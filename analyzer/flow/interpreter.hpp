@@ -39,6 +39,7 @@ class Interpreter {
   void survey_variables();
   void enter();
   void run_blocks();
+  bool give_up_large_objects();
   void follow_edges(std::uint32_t block, llvm::function_ref<void(std::uint32_t, State)> reach);
   void assume(const Truth::Outcome& outcome);
   void execute(const ir::Instruction& instruction);

@@ -46,19 +46,25 @@ Paths Memory::spread(const Paths& places) {
 Paths Memory::reachable(const Paths& places, std::optional<Selector> having) {
   Paths result;
   llvm::DenseSet<Path> seen;
-  for (std::vector<Path> pending(places.begin(), places.end()); !pending.empty();) {
-    const Path place = pending.back();
+  std::vector<std::pair<Path, Value>> pending;
+  const auto visit = [&](Path place) {
+    if (seen.insert(place).second) pending.emplace_back(place, peek(place));
+  };
+  llvm::for_each(places, visit);
+  while (!pending.empty()) {
+    const auto [place, value] = std::move(pending.back());
     pending.pop_back();
-    if (!seen.insert(place).second) continue;
-    const Value value = peek(place);
     if (!value) continue;
     // Without this, the field would be read from every text on the way, such as a tainted sibling.
     const bool may_have = !having || having->kind != Selector::field || value->find(*having);
     if (may_have || llvm::is_contained(places, place)) add_path(result, place);
     for (const Piece& copy : value->copies) add_path(result, extend(copy.id, {Selector::anywhere}));
-    llvm::append_range(pending, value->referents);
+    llvm::for_each(value->referents, visit);
     for (const auto& [selector, field] : value->fields) {
-      if (field && selector.kind != Selector::slot) pending.push_back(extend(place, selector));
+      // A document holds none of the project's objects.
+      const bool may_lead_on =
+          field && !(field->is_document && field->copies.empty() && having && having->kind == Selector::field);
+      if (may_lead_on && selector.kind != Selector::slot) pending.emplace_back(extend(place, selector), field);
     }
   }
   return result;

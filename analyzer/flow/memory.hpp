@@ -21,7 +21,7 @@ class Memory {
   /// The places with their neighbours in an array.
   static Paths spread(const Paths& places);
   /// Every place beneath these, through pointers too, that may have the selector.
-  Paths reachable(const Paths& places, std::optional<Selector> having);
+  virtual Paths reachable(const Paths& places, std::optional<Selector> having);
 
   /// All the text in a value and in what it points to. `read` gives what is at a place.
   static Text flatten(const Value& value, llvm::function_ref<Value(Path)> read);

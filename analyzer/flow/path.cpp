@@ -5,7 +5,7 @@
 namespace weir::flow {
 namespace {
 
-constexpr unsigned max_symbolic_depth = 12, max_concrete_depth = 8;
+constexpr unsigned max_symbolic_depth = 12, max_concrete_depth = 8, max_nested_elements = 5;
 /// What a widened path keeps of its start and of its end.
 constexpr unsigned kept_prefix = 4, kept_suffix = 3;
 
@@ -72,18 +72,30 @@ Path extend(Path path, Selector selector) {
   const bool widened = node.depth > 0 && node.selector.kind == Selector::anywhere;
   if (widened && (selector.kind == Selector::any || selector.kind == Selector::pointee)) return path;
 
-  // A recursive structure shows as a selector that repeats.
-  unsigned repeats = 0;
+  // A recursive structure shows as a field that repeats, and a recursive walk of a document as a long row of elements.
+  unsigned elements = 0, unknown_elements = 0;
   for (Path at = path; table.nodes[at].depth > 0; at = table.nodes[at].parent) {
-    if (table.nodes[at].selector != selector || selector.kind == Selector::pointee) continue;
-    if (++repeats == (selector.kind == Selector::field ? 1 : 3)) return widen(path, selector, table.nodes[at].parent);
+    const Selector earlier = table.nodes[at].selector;
+    if (selector.kind == Selector::field && earlier == selector) return widen(path, selector, table.nodes[at].parent);
+    if (selector.kind != Selector::field && earlier.kind == Selector::field) break;
+    elements += earlier.is_element() || earlier.kind == Selector::member;
+    unknown_elements += earlier.kind == Selector::any;
   }
+  const bool too_nested = elements >= max_nested_elements || (selector.kind == Selector::any && unknown_elements == 3);
+  if (too_nested && selector.kind != Selector::field && selector.kind != Selector::slot)
+    return child(path, {Selector::part});
   if (selector.kind == Selector::pointee && node.depth > 1 && node.selector == selector &&
       table.nodes[node.parent].selector == selector) {
     return path;
   }
   return node.depth < max_symbolic_depth ? child(path, selector)
                                          : widen(path, selector, node.root == path ? path : node.parent);
+}
+
+Path enclosing_member(Path path) {
+  while (table.nodes[path].object != path && table.nodes[path].selector.kind != Selector::field)
+    path = table.nodes[path].parent;
+  return path;
 }
 
 PathNode node_of(Path path) { return table.nodes[path]; }

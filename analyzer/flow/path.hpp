@@ -75,6 +75,8 @@ struct PathNode {
 Path root_path(Root kind, std::uint32_t first = 0, std::uint32_t second = 0);
 Path extend(Path path, Selector selector);
 PathNode node_of(Path path);
+/// The innermost own field that holds the place, or else its object.
+Path enclosing_member(Path path);
 void mark_spread(Path path);
 /// From the path's object down to it.
 llvm::SmallVector<Selector, 4> selectors_of(Path path);

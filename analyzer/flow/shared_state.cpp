@@ -24,6 +24,11 @@ class SharedMemory final : public Memory {
     return value;
   }
 
+  Paths reachable(const Paths& places, std::optional<Selector> having) override {
+    return having && having->kind == Selector::field ? Paths{root_path(Root::world)}
+                                                     : Memory::reachable(places, having);
+  }
+
   void write(Path place, const Value& value) {
     const PathNode node = node_of(place);
     if (!value) return;

@@ -43,6 +43,8 @@ class Solver {
   llvm::DenseMap<std::pair<FunctionId, std::uint32_t>, ir::Name> labels;
   std::map<Site, ir::Name> unresolved;
   std::set<FunctionId> widened;
+  /// The parameters, by function, that point to an object too large to follow through calls.
+  llvm::DenseSet<std::pair<FunctionId, std::uint32_t>> untracked;
 
  private:
   void solve(const FunctionIds& component);

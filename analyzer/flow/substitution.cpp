@@ -30,7 +30,7 @@ Value Substitution::at(Path path) {
 
 void Substitution::continue_with(Piece& hole, const Piece& input) {
   // Where the input was already plain text when its key was applied, the key is not in its path.
-  const bool key_follows = input.argument != ir::Name() && node_of(input.id).key == ir::Name();
+  const bool key_follows = input.argument != ir::Name() && node_of(input.id).key != input.argument;
   if (key_follows) {
     hole.argument = input.argument;
     hole.entry = 0;
@@ -47,7 +47,7 @@ void Substitution::continue_with(Piece& hole, const Piece& input) {
   hole.trace = then(hole.trace, input.trace);
 }
 
-Text Substitution::text(const Text& text) {
+Text Substitution::text(const Text& text, Join how) {
   if (!has_piece(text, [](const Piece& piece) { return piece.kind >= Piece::token; })) return text;
   Text result;
   for (const Spelling& spelling : text) {
@@ -59,13 +59,15 @@ Text Substitution::text(const Text& text) {
         rewritten = concatenate(rewritten, {{piece}});
         continue;
       }
-      Text actual = Memory::flatten(at(piece.id), [&](Path place) { return memory_.peek(place); });
+      const auto [known, added] = texts_.try_emplace(piece.id);
+      if (added) known->second = Memory::flatten(at(piece.id), [&](Path place) { return memory_.peek(place); });
+      Text actual = known->second;
       if (piece.loose) actual = loosen(actual);
       for_each_hole(actual, [&](Piece& hole) { continue_with(hole, piece); });
       possible &= !actual.empty() || spelling.size() > 1;
       rewritten = concatenate(rewritten, actual.empty() ? unknown_text() : actual);
     }
-    if (possible) join_into(result, rewritten);
+    if (possible) join_into(result, rewritten, how);
   }
   return result;
 }
@@ -101,7 +103,7 @@ Value Substitution::value(const Value& value) {
 
 Use Substitution::use(const Use& use) {
   Use result{use.kind, use.rule, use.site, use.callee, {}, use.open_ended};
-  for (const Text& each : use.texts) result.texts.push_back(text(each));
+  for (const Text& each : use.texts) result.texts.push_back(text(each, Join::keeping_holes));
   return result;
 }
 

@@ -15,7 +15,7 @@ class Substitution {
 
   Paths places(Path path);
   Value value(const Value& value);
-  Text text(const Text& text);
+  Text text(const Text& text, Join how = Join::plain);
   Use use(const Use& use);
 
  protected:
@@ -39,6 +39,7 @@ class Substitution {
 
   std::unordered_map<Path, std::optional<Paths>> places_;
   llvm::DenseMap<Path, Value> values_;
+  llvm::DenseMap<Path, Text> texts_;
 };
 
 }  // namespace weir::flow

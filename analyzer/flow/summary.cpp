@@ -31,11 +31,11 @@ void merge(Use& into, const Use& use) {
   while (into.texts.size() > std::max<std::size_t>(use.texts.size(), 3)) {
     const Text last = std::move(into.texts.back());
     into.texts.pop_back();
-    join_into(into.texts.back(), last);
+    join_into(into.texts.back(), last, Join::keeping_holes);
   }
   if (into.texts.size() < std::min<std::size_t>(use.texts.size(), 3)) into.texts.emplace_back();
   for (const auto& [index, text] : llvm::enumerate(use.texts))
-    join_into(into.texts[std::min(index, into.texts.size() - 1)], text);
+    join_into(into.texts[std::min(index, into.texts.size() - 1)], text, Join::keeping_holes);
 }
 
 }  // namespace

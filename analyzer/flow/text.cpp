@@ -6,8 +6,8 @@ namespace weir::flow {
 namespace {
 
 constexpr std::size_t max_spellings = 6, max_product = 24, max_pieces = 16, max_constant_bytes = 400;
-/// Past this many spellings, a new input stands for everything beneath its root.
-constexpr std::size_t max_distinct_inputs = 96;
+/// Past this many spellings, a new input stands for the whole member that holds it.
+constexpr std::size_t max_distinct_inputs = 16;
 
 void append(Spelling& spelling, const Piece& piece) {
   Piece* last = spelling.empty() ? nullptr : &spelling.back();
@@ -39,9 +39,9 @@ bool holds(const Text& text, const Piece& piece, bool at_start) {
   });
 }
 
-bool add(Text& text, const Spelling& spelling, bool widen) {
+bool add(Text& text, const Spelling& spelling, Join how) {
   if (llvm::is_contained(text, spelling)) return false;
-  if (text.empty() || (!widen && text.size() < max_spellings)) {
+  if (text.empty() || (how != Join::widening && text.size() < max_spellings)) {
     text.push_back(spelling);
     return true;
   }
@@ -50,13 +50,12 @@ bool add(Text& text, const Spelling& spelling, bool widen) {
     if (piece.kind < Piece::token) continue;
     has_identity = true;
     if (holds(text, piece, &piece == spelling.begin())) continue;
-    if (text.size() < max_distinct_inputs || piece.kind != Piece::input) {
+    if (text.size() < max_distinct_inputs || piece.kind != Piece::input || how == Join::keeping_holes) {
       text.push_back(spelling);
       return true;
     }
-    Piece coarse{.kind = Piece::input, .loose = true, .id = node_of(piece.id).root, .trace = piece.trace};
+    const Piece coarse{Piece::input, true, piece.cleared, enclosing_member(piece.id), {}, 0, piece.trace};
     if (holds(text, coarse, true)) continue;
-    ++widenings();
     text.push_back({coarse});
     changed = true;
   }
@@ -80,13 +79,13 @@ Text constant_text(llvm::StringRef text) {
 
 Text unknown_text() { return {{Piece()}}; }
 
-bool join_into(Text& text, const Text& more, bool widen) {
+bool join_into(Text& text, const Text& more, Join how) {
   if (text.empty()) {
     text = more;
     return !more.empty();
   }
   bool changed = false;
-  for (const Spelling& spelling : more) changed |= add(text, spelling, widen);
+  for (const Spelling& spelling : more) changed |= add(text, spelling, how);
   return changed;
 }
 
@@ -99,7 +98,7 @@ Text concatenate(const Text& left, const Text& right) {
       Spelling whole = start;
       for (const Piece& piece : end) append(whole, piece);
       shorten(whole);
-      add(result, whole, false);
+      add(result, whole, Join::keeping_holes);
       if (!all_pairs && &start != left.begin()) break;
     }
   }
@@ -107,6 +106,11 @@ Text concatenate(const Text& left, const Text& right) {
 }
 
 Text loosen(const Text& text) {
+  const auto is_loose = [](const Spelling& spelling) {
+    return !spelling.empty() && (spelling[0].loose || spelling[0].kind == Piece::unknown) &&
+           (spelling.size() == 1 || (spelling.size() == 2 && spelling[1].kind == Piece::unknown));
+  };
+  if (llvm::all_of(text, is_loose)) return text;
   Text result;
   for (const Spelling& spelling : text) {
     bool has_identity = false;
@@ -117,7 +121,7 @@ Text loosen(const Text& text) {
       if (!holds(result, piece, true))
         result.push_back(spelling.size() == 1 ? Spelling{piece} : Spelling{piece, Piece()});
     }
-    if (!has_identity) add(result, {Piece()}, true);
+    if (!has_identity) add(result, {Piece()}, Join::widening);
   }
   return result;
 }

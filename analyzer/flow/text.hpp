@@ -53,8 +53,14 @@ using Text = llvm::SmallVector<Spelling, 1>;
 Text constant_text(llvm::StringRef text);
 Text unknown_text();
 
-/// Adds to `text`, and says whether that changed it. With `widen`, only new holes are added, so that loops end soon.
-bool join_into(Text& text, const Text& more, bool widen = false);
+enum class Join : std::uint8_t {
+  plain,
+  widening,       ///< Only new holes are added, so that loops end soon.
+  keeping_holes,  ///< However many holes there are, each keeps its argument and entry.
+};
+
+/// Adds to `text`, and says whether that changed it.
+bool join_into(Text& text, const Text& more, Join how = Join::plain);
 Text concatenate(const Text& left, const Text& right);
 /// What is left of a text when it is cut up or transformed: its holes.
 Text loosen(const Text& text);

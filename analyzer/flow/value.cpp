@@ -6,7 +6,9 @@ namespace weir::flow {
 namespace {
 
 constexpr unsigned max_depth = 9;
-constexpr std::size_t max_copies = 48;
+constexpr std::size_t max_copies = 10;
+/// A document or container larger than this is kept as the text in it.
+constexpr std::uint32_t max_document_size = 100;
 
 template <class List>
 bool add_missing(List& list, const List& more) {
@@ -21,10 +23,14 @@ bool add_copies(Parts& parts, llvm::ArrayRef<Piece> more) {
   bool changed = false;
   for (Piece piece : more) {
     if (llvm::is_contained(parts.copies, piece)) continue;
-    if (parts.copies.size() >= max_copies) {
-      piece = {.kind = Piece::input, .id = extend(node_of(piece.id).root, {Selector::anywhere}), .trace = piece.trace};
-      if (llvm::is_contained(parts.copies, piece)) continue;
-      ++widenings();
+    const PathNode node = node_of(piece.id);
+    const bool is_part = node.depth > 0 && node.selector.kind == Selector::part;
+    // An element may be an object with pointers, so only what a key leads to is given up as text.
+    if (is_part || (parts.copies.size() >= max_copies && node.key != ir::Name() && node.selector.is_element())) {
+      piece.loose = true;
+      if (is_part) piece.id = node.parent;
+      changed |= join_into(parts.text, {{piece}}, Join::widening);
+      continue;
     }
     parts.copies.push_back(piece);
     changed = true;
@@ -34,7 +40,7 @@ bool add_copies(Parts& parts, llvm::ArrayRef<Piece> more) {
 
 /// One node that holds everything in the tree.
 Value flattened(const Value& value) {
-  Parts parts{.text = loosen(own_text(value))};
+  Parts parts{.text = loosen(own_text(value)), .flat = true};
   walk(value, [&](const Content& node) {
     add_missing(parts.referents, node.referents);
     add_missing(parts.targets, node.targets);
@@ -124,7 +130,11 @@ Value make_value(Parts parts) {
   content->has_holes = !content->copies.empty() || has_hole(content->text);
   content->has_tokens = has_piece(content->text, [](const Piece& piece) { return piece.kind == Piece::token; });
   content->has_referents = !content->referents.empty();
+  content->is_document = content->referents.empty() && content->targets.empty();
+  content->flat &= content->fields.empty() && content->copies.empty();
+  content->size = 1 + content->text.size() + content->copies.size() + content->referents.size();
   for (auto& [selector, field] : content->fields) {
+    content->is_document &= selector.is_element() || selector.kind == Selector::member;
     if (!field) continue;
     if (field->depth >= max_depth) field = flattened(field);
     if (!field) continue;
@@ -132,8 +142,18 @@ Value make_value(Parts parts) {
     content->has_referents |= field->has_referents;
     content->has_tokens |= field->has_tokens;
     content->depth = std::max<unsigned>(content->depth, field->depth + 1);
+    content->is_document &= field->is_document;
+    content->size += field->size;
   }
-  return content;
+  if (!content->is_document || content->fields.empty() || content->size <= max_document_size) return content;
+  if (content->depth <= 1 && content->fields.size() * 4 < max_document_size) return content;
+  if (content->depth <= 1) return flattened(content);
+  // Its own keys are kept apart for as long as they fit.
+  Parts shallow = *content;
+  for (auto& field : shallow.fields) {
+    if (field.second && !field.second->fields.empty()) field.second = flattened(field.second);
+  }
+  return make_value(std::move(shallow));
 }
 
 Parts parts_of(const Value& value) { return value ? Parts(*value) : Parts(); }
@@ -152,8 +172,11 @@ Value copy_of(Path path, Trace trace) {
 
 Value join(const Value& value, const Value& more, bool widen) {
   if (!value || !more || value == more) return value ? value : more;
+  // What was flattened stays so, or a loop could grow it again for ever.
+  if (value->flat && !more->flat && more->is_document && (!more->fields.empty() || !more->copies.empty()))
+    return join(value, flattened(more), widen);
   Parts parts = *value;
-  bool changed = join_into(parts.text, more->text, widen);
+  bool changed = join_into(parts.text, more->text, widen ? Join::widening : Join::plain);
   changed |= add_copies(parts, more->copies);
   changed |= add_missing(parts.referents, more->referents);
   changed |= add_missing(parts.targets, more->targets);
@@ -188,7 +211,9 @@ Value join(const Value& value, const Value& more, bool widen) {
     parts.set(selector, std::move(joined));
     changed = true;
   }
-  return changed ? make_value(std::move(parts)) : value;
+  if (!changed) return value;
+  const Value result = make_value(std::move(parts));
+  return result && result->flat && same(result, value) ? value : result;
 }
 
 bool same(const Value& left, const Value& right) {

@@ -66,6 +66,8 @@ struct Parts {
   /// A sequence's length, while every element is at a known index.
   std::optional<std::uint32_t> length;
   std::shared_ptr<const Truth> truth;
+  /// It grew too large, and is now only the text that was in it.
+  bool flat = false;
 
   const Value* find(Selector selector) const;
   void set(Selector selector, Value value);
@@ -76,7 +78,10 @@ struct Content : Parts, llvm::RefCountedBase<Content> {
 
   /// These speak of the whole tree.
   bool has_holes = false, has_referents = false, has_tokens = false;
+  /// It is only elements and text, with no object of the project and no pointer.
+  bool is_document = false;
   std::uint8_t depth = 0;
+  std::uint32_t size = 0;
 };
 
 Value make_value(Parts parts);

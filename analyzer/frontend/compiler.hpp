@@ -10,6 +10,8 @@ namespace weir::frontend {
 /// Holds the files that exist only in memory.
 inline constexpr llvm::StringLiteral virtual_folder = "/.weir/";
 
+inline constexpr const char* shared_header_source = "/.weir/shared.h";
+
 struct CompilerInput {
   std::string file;
   std::vector<std::string> flags;

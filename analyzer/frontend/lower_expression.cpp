@@ -77,7 +77,9 @@ std::optional<ir::Operand> FunctionLowering::constant(const Expr* expr) {
   // Evaluating a call would instantiate library bodies, and its result is rarely constant.
   if (isa<CallExpr>(expr) || (!isa<DeclRefExpr>(expr) && expr->isGLValue())) return {};
   Expr::EvalResult result;
-  if (!expr->isIntegerConstantExpr(describe_.context) || !expr->EvaluateAsInt(result, describe_.context)) return {};
+  const bool is_enumerator = reference && isa<EnumConstantDecl>(reference->getDecl());
+  if (!is_enumerator && !expr->isIntegerConstantExpr(describe_.context)) return {};
+  if (!expr->EvaluateAsInt(result, describe_.context)) return {};
   const std::int64_t known = result.Val.getInt().extOrTrunc(64).getExtValue();
   const ir::Type type = describe_.type(expr->getType());
   if (type.shape == Shape::character || isa<CharacterLiteral>(expr)) {
@@ -143,7 +145,7 @@ ir::Operand FunctionLowering::value(const Expr* expr) {
 ir::Place FunctionLowering::place(const Expr* expr) {
   expr = unwrapped(expr);
   if (expr->isTypeDependent() && !isa<DeclRefExpr>(expr)) return materialise(value(expr));
-  if (const auto* node = dyn_cast<DeclRefExpr>(expr); node && isa<VarDecl, BindingDecl>(node->getDecl())) {
+  if (const auto* node = dyn_cast<DeclRefExpr>(expr); node && !isa<FunctionDecl>(node->getDecl())) {
     const auto literal = constant(expr);
     return literal ? materialise(*literal) : named_place(node->getDecl());
   }

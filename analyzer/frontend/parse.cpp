@@ -173,7 +173,10 @@ class LowerAction : public ASTFrontendAction {
 
 void run(Attempt& attempt, const project::Unit& unit) {
   CompilerInput input{.file = attempt.project.root / unit.file, .flags = unit.flags};
-  if (attempt.shared) input.precompiled_header = attempt.shared->path;
+  if (attempt.shared) {
+    input.precompiled_header = attempt.shared->path;
+    input.buffers[shared_header_source] = attempt.shared->source;
+  }
   if (!attempt.stand_ins.empty()) {
     const std::string header = virtual_folder.str() + "stand_ins.h";
     input.buffers[header] = attempt.stand_ins.header();

@@ -94,7 +94,7 @@ std::optional<HeaderIndex> precompile(const project::Project& project, const Hea
   Stamps stamps(project.root);
   std::vector<Dependency> dependencies;
   for (int round = 0; round < max_attempts && !headers.empty(); ++round) {
-    CompilerInput input{.file = virtual_folder.str() + "shared.h", .flags = plan.flags};
+    CompilerInput input{.file = shared_header_source, .flags = plan.flags};
     llvm::append_range(input.flags, plan.include_flags);
     for (const auto& [header, defines] : headers) input.buffers[input.file] += defines + "\n#include " + header + "\n";
 
@@ -112,6 +112,7 @@ std::optional<HeaderIndex> precompile(const project::Project& project, const Hea
       const auto written = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
       if (!written) break;
       attempt.index.checksum = llvm::xxh3_64bits((*written)->getBuffer());
+      attempt.index.source = input.buffers[input.file];
       attempt.index.dependencies = std::move(dependencies);
       return std::move(attempt.index);
     }

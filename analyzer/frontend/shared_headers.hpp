@@ -29,6 +29,8 @@ struct HeaderIndex {
   };
 
   std::string path;
+  /// The text that was precompiled. Clang wants to find it again.
+  std::string source;
   std::uint64_t checksum = 0;
   std::vector<File> files;
   /// Sorted hashes of every identifier that the preprocessor met.
@@ -37,6 +39,8 @@ struct HeaderIndex {
 };
 
 void fields(auto& io, HeaderIndex::File& file) { io(file.device, file.inode, file.includes); }
-void fields(auto& io, HeaderIndex& index) { io(index.checksum, index.files, index.identifiers, index.dependencies); }
+void fields(auto& io, HeaderIndex& index) {
+  io(index.source, index.checksum, index.files, index.identifiers, index.dependencies);
+}
 
 }  // namespace weir::frontend
