@@ -46,67 +46,58 @@ bool within_one_statement(std::string_view between) {
   return true;
 }
 
-/// Where a comment may stand for this finding: at the entry's name, or where the entry picks the argument out.
-std::vector<ir::Position> anchors_of(const flow::Flow& flow) {
-  std::vector<ir::Position> anchors{flow.entry_position};
-  for (const flow::TraceStep& step : flow.trace) {
-    if (step.kind == flow::TraceStep::Kind::pick && step.function == flow.entry) anchors.push_back(step.position);
+/// The findings that a comment may speak of, by file and byte offset.
+using Anchors = std::map<ir::Name, std::map<std::size_t, std::set<Finding*>>>;
+
+/// A comment stands at the entry's name, or where the entry picks the argument out.
+Anchors anchors_of(std::vector<Finding>& findings, const SourceText& text) {
+  Anchors anchors;
+  for (Finding& finding : findings) {
+    const auto add = [&](const ir::Position& at) {
+      anchors[at.file][text.offset(at.file, at.line, at.column)].insert(&finding);
+    };
+    add(finding.flow.entry_position);
+    for (const flow::TraceStep& step : finding.flow.trace) {
+      if (step.kind == flow::TraceStep::Kind::pick && step.function == finding.flow.entry) add(step.position);
+    }
   }
   return anchors;
 }
 
 /// A comment on a line of its own belongs to what follows it; any other, to what it follows.
-std::optional<ir::Position> anchor_at(const ir::Position& comment, const std::vector<Finding>& findings,
-                                      const SourceText& text) {
-  const auto offset = [&](const ir::Position& at) { return text.offset(at.file, at.line, at.column); };
-  std::map<std::size_t, ir::Position> anchors;
-  for (const Finding& finding : findings) {
-    for (const ir::Position& anchor : anchors_of(finding.flow)) {
-      if (anchor.file == comment.file) anchors.emplace(offset(anchor), anchor);
-    }
-  }
-  const std::size_t start = offset(comment);
-  const bool trailing = !without_layout(text.line(comment.file, comment.line).substr(0, comment.column - 1)).empty();
-  const auto adjoins = [&](std::size_t from, std::size_t to) {
-    return within_one_statement(text.whole(comment.file).substr(from, to - from));
+std::set<Finding*> findings_at(const ir::Position& comment, const Anchors& all_anchors, const SourceText& text) {
+  if (!all_anchors.contains(comment.file)) return {};
+  const auto& anchors = all_anchors.at(comment.file);
+  const std::size_t start = text.offset(comment.file, comment.line, comment.column);
+  const std::size_t line_start = text.offset(comment.file, comment.line, 1);
+  const auto between = [&](std::size_t from, std::size_t to) {
+    return text.whole(comment.file).substr(from, to - from);
   };
   const auto next = anchors.lower_bound(start);
-  std::optional<ir::Position> before, after;
-  if (next != anchors.end() && adjoins(start, next->first)) after = next->second;
+  std::set<Finding*> before, after;
+  if (next != anchors.end() && within_one_statement(between(start, next->first))) after = next->second;
   if (next != anchors.begin()) {
-    const auto& [from, anchor] = *std::prev(next);
-    if (anchor.line == comment.line || adjoins(from, start)) before = anchor;
+    const auto& [from, findings] = *std::prev(next);
+    if (from >= line_start || within_one_statement(between(from, start))) before = findings;
   }
-  if (trailing && before) return before;
-  return after ? after : before;
+  const bool trailing = !without_layout(between(line_start, start)).empty();
+  return after.empty() || (trailing && !before.empty()) ? before : after;
 }
 
-bool names_a_tool(const Waiver& waiver, const std::vector<Finding>& findings) {
-  return !waiver.in_comment && !waiver.terms.entry.empty() &&
-         std::ranges::any_of(findings, [&](const Finding& each) { return each.flow.tool == waiver.terms.entry; });
-}
-
-std::vector<Finding*> findings_for(const Waiver& waiver, std::vector<Finding>& findings, const SourceText& text) {
-  const auto anchor = waiver.in_comment ? anchor_at(waiver.position, findings, text) : std::nullopt;
-  const bool by_tool = names_a_tool(waiver, findings);
-  const auto names = [&](const flow::Flow& flow) {
-    if (waiver.in_comment) return anchor && llvm::is_contained(anchors_of(flow), *anchor);
-    return by_tool ? flow.tool == waiver.terms.entry : rules::name_matches(waiver.terms.entry, flow.entry);
-  };
-  std::vector<Finding*> result;
+/// A tool's name goes before a function's.
+std::set<Finding*> findings_named(const std::string& entry, std::vector<Finding>& findings) {
+  std::set<Finding*> by_tool, by_function;
+  if (entry.empty()) return {};
   for (Finding& finding : findings) {
-    const flow::Flow& flow = finding.flow;
-    const bool argument_fits = waiver.terms.argument.empty() || waiver.terms.argument == flow.argument;
-    if (finding.status == Status::open && flow.rule == waiver.terms.rule && argument_fits && names(flow)) {
-      result.push_back(&finding);
-    }
+    if (finding.flow.tool == entry) by_tool.insert(&finding);
+    if (rules::name_matches(entry, finding.flow.entry)) by_function.insert(&finding);
   }
-  return result;
+  return by_tool.empty() ? by_function : by_tool;
 }
 
 /// One function may dispatch many tools. And one name may fit many handlers: all lambdas of a function share theirs,
 /// and a provider's name may be taken for that of each of its tools.
-bool spans_tools(const std::vector<Finding*>& findings) {
+bool spans_tools(const std::set<Finding*>& findings) {
   std::set<std::string> tools;
   std::set<std::tuple<std::string, ir::Name, std::uint32_t, std::uint32_t>> functions;
   for (const Finding* finding : findings) {
@@ -141,8 +132,14 @@ std::vector<Waiver> comment_waivers(ir::Name file, const SourceText& text) {
 
 void apply_waivers(std::vector<Waiver>& waivers, std::vector<Finding>& findings, const SourceText& text,
                    std::string_view today, const CommentFilter& trusted) {
+  const Anchors anchors = waivers.empty() ? Anchors() : anchors_of(findings, text);
   const auto apply = [&](Waiver& waiver) {
-    const std::vector<Finding*> matched = findings_for(waiver, findings, text);
+    std::set<Finding*> matched =
+        waiver.in_comment ? findings_at(waiver.position, anchors, text) : findings_named(waiver.terms.entry, findings);
+    std::erase_if(matched, [&terms = waiver.terms](const Finding* each) {
+      return each->status != Status::open || each->flow.rule != terms.rule ||
+             (!terms.argument.empty() && terms.argument != each->flow.argument);
+    });
     waiver.fits.clear();
     for (const Finding* each : matched) {
       const flow::Flow& flow = each->flow;

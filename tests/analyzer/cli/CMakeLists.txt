@@ -8,7 +8,7 @@ endforeach()
 add_test(NAME cli_tools COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_tools WORKING_DIRECTORY ${tools})
 set_tests_properties(cli_tools PROPERTIES FIXTURES_SETUP cli_tools)
 
-set(suites audit command gate templates)
+set(suites audit command explain gate templates)
 if(TARGET weir-guard)
   list(APPEND suites doctor)
 endif()
