@@ -135,7 +135,7 @@ class Parser {
         expect("]");
       } else if (take(".")) {
         result = wrap(Verb::slot, std::move(result));
-        result.text = word();
+        result.text = rest_.starts_with('\'') ? primary(depth).text : std::string(word());
       } else {
         break;
       }

@@ -26,7 +26,7 @@ enum class Verb : std::uint8_t {
   address,
   element,  // x[]
   lookup,   // x[key]
-  slot,     // x.name
+  slot,     // x.name, or x.'Class::field'
   assign,
   append,
   merge,

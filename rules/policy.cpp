@@ -118,6 +118,10 @@ Source read_source(const YamlValue& row, bool built_in) {
       source.not_beside = words_of(row, "not_beside");
       source.mentions = row.texts_of("mentions");
       break;
+    case SourceKind::marker:
+      row.expect_keys({"marker", "mentions", "what", "process"});
+      source.mentions = row.texts_of("mentions");
+      break;
     case SourceKind::handler:
       row.expect_keys({"handler", "types", "what"});
       source.types = words_of(row, "types");

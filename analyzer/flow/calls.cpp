@@ -197,7 +197,7 @@ Value Interpreter::call_own(FunctionId callee, Terms arguments, bool weak, const
   if (code.variables[ir::result_variable].type.is(ir::Type::reference) && !expected.is(ir::Type::reference)) {
     result = frame_.read(frame_.pointees({scratch(result)}));
   }
-  return with_hop(result, {TraceStep::Kind::returned, frame_.site, code.name});
+  return result;
 }
 
 Value Interpreter::apply(FunctionId callee, const Summary& general, std::vector<Paths> parameters, bool weak) {
@@ -228,7 +228,9 @@ Value Interpreter::apply(FunctionId callee, const Summary& general, std::vector<
     writes.push_back({{frame_.local(ir::exception_variable)}, substitution.value(summary.thrown), true});
   Stores stores;
   for (const auto& [place, value] : summary.stores) stores[place] = substitution.value(value);
-  Parts result = parts_of(substitution.value(summary.result));
+  const Hop returned{TraceStep::Kind::returned, frame_.site, solver_.program.function(callee).name};
+  for (CallSubstitution::Write& write : writes) write.value = with_hop(write.value, returned);
+  Parts result = parts_of(with_hop(substitution.value(summary.result), returned));
   if (summary.truth) {
     Truth truth;
     for (const int outcome : {0, 1}) {
@@ -278,7 +280,11 @@ Value Interpreter::call_value(Term callable, Terms arguments, bool exact, const 
   bool called = false;
   for (const Target target : targets) {
     if (target.kind == Target::external) {
-      if (!written_out) continue;
+      if (!written_out) {
+        // As with `::toupper` handed to an algorithm.
+        for (const Term& argument : arguments) result = join(result, text_value(loosen(text_of(argument))));
+        continue;
+      }
       result =
           join(result, call_named(solver_.as_direct_call(instruction, static_cast<ir::Name>(target.id)), arguments));
       called = true;

@@ -128,7 +128,11 @@ const rules::Source* Catalog::source(SourceKind kind, ir::Name name) {
   if (!added || name == ir::Name()) return entry->second;
   for (const rules::Source* source : sources_) {
     for (const rules::Signature& signature : source->names) {
-      if (source->kind != kind || !rules::name_matches(signature.name, ir::text_of(name).split('@').first)) continue;
+      if (source->kind != kind) continue;
+      const llvm::StringRef written = ir::text_of(name).split('@').first;
+      const bool of_any_stand_in =
+          written.starts_with("untyped::") && signature.name == "untyped::" + ir::last_part(written).str();
+      if (!of_any_stand_in && !rules::name_matches(signature.name, written)) continue;
       matched_.insert(&signature);
       entry->second = source;
     }
@@ -145,15 +149,18 @@ const rules::Source* Catalog::protocol_key(llvm::StringRef key) const {
   return found == sources_.end() ? nullptr : *found;
 }
 
-const rules::Source* Catalog::searched_for(llvm::StringRef needle) const {
-  llvm::StringRef quoted = needle.ltrim(" ,{\\");
-  if (quoted.consume_front("\"")) {
-    if (const rules::Source* source = protocol_key(quoted.take_until([](char c) { return c == '"' || c == '\\'; })))
-      return source;
-  }
+const rules::Source* Catalog::searched_for(llvm::StringRef needle,
+                                           llvm::function_ref<bool(const rules::Source&)> is_mentioned) const {
+  // A key may be escaped once more, in a pattern or in a document inside a string.
+  std::string plain = needle.str();
+  std::erase(plain, '\\');
   const auto found = llvm::find_if(sources_, [&](const rules::Source* source) {
-    return source->kind == SourceKind::marker &&
-           llvm::any_of(source->names, [&](const rules::Signature& each) { return needle.contains(each.name); });
+    const bool is_key = source->kind == SourceKind::key && source->under.empty() && source->beside.empty();
+    const auto is_in_needle = [&](const rules::Signature& each) {
+      return plain.find(is_key ? '"' + each.name + '"' : each.name) != std::string::npos;
+    };
+    return (is_key || source->kind == SourceKind::marker) && llvm::any_of(source->names, is_in_needle) &&
+           is_mentioned(*source);
   });
   return found == sources_.end() ? nullptr : *found;
 }

@@ -33,7 +33,8 @@ class Catalog {
   /// A key that is a source wherever it is read.
   const rules::Source* protocol_key(llvm::StringRef key) const;
   /// The source that a search for this text in a document shows it to be.
-  const rules::Source* searched_for(llvm::StringRef needle) const;
+  const rules::Source* searched_for(llvm::StringRef needle,
+                                    llvm::function_ref<bool(const rules::Source&)> is_mentioned) const;
 
   /// The names in the project's own rules that nothing has matched.
   std::vector<std::string> unmatched() const;

@@ -70,7 +70,7 @@ class FieldResolver {
     const auto [entry, added] = seen_.try_emplace(step.name);
     if (!added) return entry->second;
     const llvm::StringRef name = ir::text_of(step.name);
-    const bool class_unknown = step.kind == Kind::named_field || ir::owner_part(name) == "untyped";
+    const bool class_unknown = step.kind == Kind::named_field || name.starts_with("untyped::");
     if (step.kind == Kind::named_field && own_fields_.contains(name)) return std::nullopt;
     for (const rules::FieldModel& model : policy_.fields) {
       for (const std::string& pattern : model.names) {

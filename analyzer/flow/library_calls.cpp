@@ -224,6 +224,10 @@ Value Interpreter::call_unknown(const ir::Instruction& instruction, Terms& argum
   for (const auto& [index, argument] : llvm::enumerate(arguments)) {
     const bool is_own_object = argument.type.is(ir::Type::own) && !argument.type.is(ir::Type::base) &&
                                (index < has_receiver || callee.is(ir::Callee::library));
+    // An output iterator is passed by value.
+    if (argument.type.shape == ir::Shape::object && ir::text_of(argument.type.name).ends_with("insert_iterator")) {
+      store(frame_.pointees(place_of(argument)), all_but(index), /*weak=*/true);
+    }
     if (!argument.type.is(ir::Type::writable) || is_own_object || argument.type.shape == ir::Shape::number) continue;
     store(object_of(argument), all_but(index), /*weak=*/true);
   }

@@ -133,9 +133,11 @@ Term ModelRun::evaluate(const Effect& effect) {
       return {.at = frame_.pointees(place_of(operands[0])), .operand = operands[0].operand};
     case Verb::address:
       return {.value = pointer_to(place_of(operands[0])), .operand = operands[0].operand};
-    case Verb::slot:
-      return {.at = frame_.step(place_of(operands[0]), Selector::named(Selector::slot, ir::intern(effect.text))),
+    case Verb::slot: {
+      const Selector::Kind kind = effect.text.find("::") == std::string::npos ? Selector::slot : Selector::member;
+      return {.at = frame_.step(place_of(operands[0]), Selector::named(kind, ir::intern(effect.text))),
               .operand = operands[0].operand};
+    }
     case Verb::text:
     case Verb::chars:
     case Verb::mix:
@@ -237,7 +239,7 @@ Term ModelRun::test_verb(Verb verb, Terms& operands) {
   };
   if (verb == Verb::search) {
     const auto needle = only_constant(known_text(operands[1]));
-    const rules::Source* source = needle ? interpreter_.solver_.catalog.searched_for(ir::text_of(*needle)) : nullptr;
+    const rules::Source* source = needle ? interpreter_.solver_.wiring.searched_for(*needle) : nullptr;
     const auto is_open = [](const Piece& piece) { return piece.kind != Piece::constant; };
     // Whatever is cut out of the document from here on may be the key's value.
     if (source && has_piece(text_of(operands[0]), is_open)) {

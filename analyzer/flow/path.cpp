@@ -115,6 +115,9 @@ bool is_beneath(Path path, Path ancestor) {
   return path == ancestor;
 }
 
-void reset_paths() { table = Table(); }
+void reset_paths() {
+  table = Table();
+  root_path(Root::world);
+}
 
 }  // namespace weir::flow

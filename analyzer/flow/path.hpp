@@ -72,6 +72,8 @@ struct PathNode {
   bool shared() const { return kind >= Root::global; }
 };
 
+inline constexpr Path world_path = 1;
+
 Path root_path(Root kind, std::uint32_t first = 0, std::uint32_t second = 0);
 Path extend(Path path, Selector selector);
 PathNode node_of(Path path);

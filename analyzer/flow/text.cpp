@@ -10,6 +10,7 @@ constexpr std::size_t max_spellings = 6, max_product = 24, max_pieces = 16, max_
 constexpr std::size_t max_distinct_inputs = 16;
 
 void append(Spelling& spelling, const Piece& piece) {
+  if (piece.kind == Piece::input && !piece.is_hole()) return append(spelling, {});
   Piece* last = spelling.empty() ? nullptr : &spelling.back();
   if (last && last->kind == Piece::unknown && piece.kind == Piece::unknown) return;
   if (piece.kind == Piece::constant && piece.id == 0) return;
@@ -50,7 +51,18 @@ bool add(Text& text, const Spelling& spelling, Join how) {
     if (piece.kind < Piece::token) continue;
     has_identity = true;
     if (holds(text, piece, &piece == spelling.begin())) continue;
-    if (text.size() < max_distinct_inputs || piece.kind != Piece::input || how == Join::keeping_holes) {
+    // Findings differ by entry and argument, not by which source the text first came from.
+    const auto same_pick = [&](const Piece& other) {
+      return other.kind == Piece::source && other.entry == piece.entry && other.argument == piece.argument &&
+             other.cleared == piece.cleared;
+    };
+    const bool is_crowded = text.size() >= max_distinct_inputs;
+
+    if (is_crowded && piece.kind == Piece::source && piece.entry != 0 &&
+        llvm::any_of(text, [&](const Spelling& other) { return !other.empty() && same_pick(other.front()); })) {
+      continue;
+    }
+    if (!is_crowded || piece.kind != Piece::input || how == Join::keeping_holes) {
       text.push_back(spelling);
       return true;
     }

@@ -37,7 +37,8 @@ struct Piece {
   /// Not part of its identity.
   Trace trace = 0;
 
-  bool is_hole() const { return kind >= source; }
+  /// Nothing is known of the world, so it is no hole.
+  bool is_hole() const { return kind == source || (kind == input && id != world_path); }
   llvm::StringRef text() const { return ir::text_of(static_cast<ir::Name>(id)); }
   bool same_origin(const Piece& other) const {
     return id == other.id && kind == other.kind && cleared == other.cleared && argument == other.argument &&

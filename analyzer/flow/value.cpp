@@ -19,6 +19,14 @@ bool add_missing(List& list, const List& more) {
   return list.size() > before;
 }
 
+void for_each_copy(Parts& parts, llvm::function_ref<void(Piece&)> change) {
+  for (Piece& copy : parts.copies) {
+    if (copy.is_hole()) change(copy);
+  }
+}
+
+Text text_of_copy(const Piece& copy) { return copy.is_hole() ? Text{{copy}} : unknown_text(); }
+
 bool add_copies(Parts& parts, llvm::ArrayRef<Piece> more) {
   bool changed = false;
   for (Piece piece : more) {
@@ -67,7 +75,7 @@ Value picked(const Value& value, ir::Name key) {
     piece.entry = 0;
   };
   for_each_hole(parts.text, pick);
-  llvm::for_each(parts.copies, pick);
+  for_each_copy(parts, pick);
   return make_value(std::move(parts));
 }
 
@@ -245,7 +253,7 @@ Value update(const Value& value, llvm::ArrayRef<Selector> selectors, const Value
     // Characters are written somewhere into the text, most often at its end.
     const Text added = own_text(inner);
     if (added.empty() || only_constant(added) == ir::Name()) return value;
-    for (const Piece& copy : std::exchange(parts.copies, {})) join_into(parts.text, {{copy}});
+    for (const Piece& copy : std::exchange(parts.copies, {})) join_into(parts.text, text_of_copy(copy));
     parts.text = concatenate(parts.text, added);
     if (inner->has_referents) add_missing(parts.referents, flattened(inner)->referents);
     return weak ? join(value, make_value(std::move(parts))) : make_value(std::move(parts));
@@ -267,8 +275,7 @@ Value update(const Value& value, llvm::ArrayRef<Selector> selectors, const Value
 Text own_text(const Value& value) {
   if (!value) return {};
   Text text = value->text;
-  for (const Piece& copy : value->copies)
-    join_into(text, node_of(copy.id).kind == Root::world ? unknown_text() : Text{{copy}});
+  for (const Piece& copy : value->copies) join_into(text, text_of_copy(copy));
   for (const auto& [selector, field] : value->fields) {
     if (selector.kind != Selector::slot) join_into(text, own_text(field));
   }
@@ -279,7 +286,7 @@ Value change_holes(const Value& value, llvm::function_ref<void(Piece&)> change) 
   if (!value || !value->has_holes) return value;
   Parts parts = *value;
   for_each_hole(parts.text, change);
-  llvm::for_each(parts.copies, change);
+  for_each_copy(parts, change);
   for (auto& field : parts.fields) field.second = change_holes(field.second, change);
   return make_value(std::move(parts));
 }

@@ -29,6 +29,8 @@ class Wiring {
   /// The functions that may be stored in an operand.
   llvm::SmallVector<Target, 2> callables(Site site, std::uint32_t operand) const;
   const KeyRead* key_read(Site site) const;
+  /// The source that a search for this text shows a document to be.
+  const rules::Source* searched_for(ir::Name needle) const;
   /// By parameter, the receiver included.
   const rules::Source* source_parameter(FunctionId function, std::uint32_t parameter) const {
     return source_parameters_.lookup({function, parameter});
@@ -64,6 +66,7 @@ class Wiring {
                       FunctionId callee, std::uint32_t first, bool passes_context);
   void propagate();
   void choose_key_sources();
+  static bool is_mentioned(const rules::Source& source, const llvm::DenseSet<ir::Name>& literals);
   void choose_source_parameters();
   void mark_callback(Target target, const rules::Source& source);
   void guess_handlers();
@@ -101,6 +104,8 @@ class Wiring {
   llvm::MapVector<Site, std::pair<KeyRead, Node>> key_reads_;
 
   llvm::DenseMap<ir::Name, llvm::DenseSet<ir::Name>> literals_by_file_;
+  /// The sources whose `mentions` some file meets. A search is often in a helper, far from the protocol.
+  llvm::DenseSet<const rules::Source*> mentioned_;
   std::vector<std::pair<Node, const rules::Source*>> callbacks_;
   llvm::DenseMap<std::pair<FunctionId, std::uint32_t>, const rules::Source*> source_parameters_;
 };

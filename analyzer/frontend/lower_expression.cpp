@@ -154,7 +154,8 @@ ir::Place FunctionLowering::place(const Expr* expr) {
     const llvm::StringRef name = ir::text_of(describe_.name(node->getMemberDecl()));
     if (ir::owner_part(name) != "untyped") return member_place(object, node->getMemberDecl());
     const ir::Name owner = describe_.type(node->getBase()->IgnoreImpCasts()->getType()).name;
-    return object.then({StepKind::library_field, ir::intern((ir::text_of(owner) + "::" + ir::last_part(name)).str())});
+    return object.then(
+        {StepKind::library_field, ir::intern(("untyped::" + ir::text_of(owner) + "::" + ir::last_part(name)).str())});
   }
   if (const auto* node = dyn_cast<ArraySubscriptExpr>(expr)) {
     const ir::Operand base = value(node->getBase());

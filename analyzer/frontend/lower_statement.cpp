@@ -355,7 +355,6 @@ void FunctionLowering::try_statement(const CXXTryStmt& stmt) {
     return handler->getExceptionDecl() ? thrown_as(describe_.type(handler->getCaughtType()))
                                        : ir::Place{ir::exception_variable};
   };
-  for (unsigned i = 0; i < stmt.getNumHandlers(); ++i) emit(Op::copy, caught_place(stmt.getHandler(i)), {nothing});
   link(after);
 
   for (unsigned i = 0; i < stmt.getNumHandlers(); ++i) {
@@ -370,12 +369,12 @@ void FunctionLowering::try_statement(const CXXTryStmt& stmt) {
       emit(Op::merge, caught, {read(caught_place(handler), type)});
     }
     scoped(handler->getHandlerBlock());
-    emit(Op::copy, caught_place(handler), {nothing});
     link(after);
   }
   block_ = dispatch;
   if (handler_ != ir::throw_block) link(handler_);
   block_ = after;
+  for (unsigned i = 0; i < stmt.getNumHandlers(); ++i) emit(Op::copy, caught_place(stmt.getHandler(i)), {nothing});
 }
 
 void FunctionLowering::throw_expression(const CXXThrowExpr& expr) {

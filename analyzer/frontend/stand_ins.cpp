@@ -135,8 +135,10 @@ bool holds_namespace(const NameUse& use) {
 
 void declare(llvm::raw_ostream& out, const std::string& name, const NameUse& use, bool in_class, int& next_constant) {
   const char* storage = in_class ? "static" : "extern";
-  if (!in_class &&
-      (holds_namespace(use) || (!use.members.empty() && !use.as_type && !use.as_template && !use.called))) {
+  if (use.is_global) {
+    out << "using ::" << name << ";\n";
+  } else if (!in_class &&
+             (holds_namespace(use) || (!use.members.empty() && !use.as_type && !use.as_template && !use.called))) {
     out << "namespace " << name << " {\n";
     for (const auto& [member, member_use] : use.members) declare(out, member, member_use, false, next_constant);
     out << "}\n";
@@ -167,6 +169,8 @@ void declare_cxx_base(llvm::raw_ostream& out, const std::map<std::string, NameUs
          "template <class A> untyped& operator[](A&&) const {}\n"
          "template <class... A> untyped operator()(A&&...) const {}\n"
          "untyped& operator*() const {} untyped* operator->() const {} bool operator!() const {}\n"
+         "template <class A> friend untyped operator+(const A&, const untyped&) {}\n"
+
          "untyped* begin() const {} untyped* end() const {} const char* c_str() const {}\n";
   for (const auto& [name, use] : members) {
     if (llvm::is_contained({"begin", "end", "c_str", "untyped"}, name)) continue;
@@ -184,7 +188,14 @@ void declare_cxx_base(llvm::raw_ostream& out, const std::map<std::string, NameUs
 
 bool StandIns::extend(const std::vector<Undeclared>& undeclared, Sema& sema, FileNames& files) {
   const std::vector<Word> words = own_words(sema.getPreprocessor(), files);
+  // A declaration that names something unknown is dropped, and its own name then looks unknown too.
+  llvm::StringSet<> aliases;
+  for (const Word& word : words) {
+    if (word.is(tok::identifier) && (&word)[-1].is(tok::kw_using, tok::kw_namespace) && (&word)[1].is(tok::equal))
+      aliases.insert(word.text);
+  }
   const auto is_declared = [&](llvm::StringRef name) {
+    if (aliases.contains(name)) return true;
     const auto found = sema.Context.getTranslationUnitDecl()->lookup(&sema.Context.Idents.get(name));
     // A macro after `class` is taken for the name of a class that is never defined.
     return llvm::any_of(found, [&](const NamedDecl* decl) {
@@ -215,8 +226,6 @@ bool StandIns::extend(const std::vector<Undeclared>& undeclared, Sema& sema, Fil
     if (added) fresh.emplace(entry->first, std::pair(!each.scope.empty(), &entry->second));
     extended |= added;
   }
-  std::erase_if(scopes_, [](const auto& scope) { return scope.second.members.empty(); });
-
   for (const Word& word : words) {
     if (!word.is(tok::identifier)) continue;
     const Word* before = &word - 1;
@@ -231,6 +240,13 @@ bool StandIns::extend(const std::vector<Undeclared>& undeclared, Sema& sema, Fil
         note_chain(&word, root.second);
     }
   }
+  // After `using namespace`, a name written both with and without it must be one name.
+  for (auto& [name, use] : scopes_[""].members) {
+    if (!use.as_namespace) continue;
+    for (auto& [member, member_use] : use.members)
+      member_use.is_global = member != name && scopes_[""].members.contains(member);
+  }
+  std::erase_if(scopes_, [](const auto& scope) { return scope.second.members.empty(); });
   return extended;
 }
 
@@ -254,7 +270,11 @@ std::string StandIns::header() const {
     if (!scopes_.empty()) declare_cxx_base(out, members_);
     for (const auto& [scope, names] : scopes_) {
       if (!scope.empty()) out << "namespace " << scope << " {\n";
-      for (const auto& [name, use] : names.members) declare(out, name, use, false, next_constant);
+      for (const bool namespaces : {false, true}) {
+        for (const auto& [name, use] : names.members) {
+          if (use.as_namespace == namespaces) declare(out, name, use, false, next_constant);
+        }
+      }
       if (!scope.empty()) out << "}\n";
     }
   } else if (scopes_.contains("")) {

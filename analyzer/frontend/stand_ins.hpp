@@ -26,6 +26,8 @@ struct Undeclared {
 /// How own code uses a name, and the names that it writes after it with `::`.
 struct NameUse {
   bool as_type = false, as_base = false, as_namespace = false, as_template = false, called = false;
+  /// It is also declared outside its namespace.
+  bool is_global = false;
   std::map<std::string, NameUse> members;
 };
 

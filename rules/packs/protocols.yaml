@@ -28,7 +28,15 @@ sources:
   - {key: [structuredContent], what: a tool's result}
   # Tags that models are told to write around a call.
   - {marker: [<tool_call, <tool_use, <function_call, <function=, "<invoke ", "[TOOL_CALLS]"], what: tool arguments}
+  # The ordinary words again, where a program searches the text for them instead of parsing it.
+  - {marker: ['"input"'], mentions: [tool_use], what: tool arguments}
+  - {marker: ['"args"'], mentions: [functionCall], what: tool arguments}
+  - {marker: ['"content"'], mentions: ['"choices"', chat/completions, /api/chat], what: reply text}
+  - {marker: ['"text"'], mentions: [/v1/messages, stop_reason, generateContent], what: reply text}
+  - {marker: ['"response"'], mentions: [/api/generate], what: reply text}
 
+  # Where a library's headers are missing.
+  - {field: untyped::arguments, what: tool arguments}
   - handler: [args, arguments, params, parameters, input, tool_args, tool_input]
-    types: [basic_json, json, Json, Json::Value, cJSON, QJsonObject, json::object, json::value, GenericValue]
+    types: [basic_json, json, Json, Json::Value, cJSON, QJsonObject, json::object, json::value, GenericValue, untyped]
     what: what looks like tool arguments

@@ -170,7 +170,10 @@ models:
   - in: std::pair std::tuple
     functions:
       constructor: this = list(a0..)
-      constructor@std::pair constructor@std::tuple operator=: this = a0; return this
+      constructor@std::pair constructor@std::tuple: this = a0
+      operator=: >-
+        *this.tied[0] = a0[0]; *this.tied[1] = a0[1]; *this.tied[2] = a0[2]; *this.tied[3] = a0[3];
+        this = a0; return this
 
   - in: std::function std::move_only_function std::packaged_task boost::function
     functions:
@@ -279,7 +282,8 @@ models:
       format_to vformat_to format_to_n: "*a0 |= braces(a1, a2..); return a0"
       make_format_args: return text(a0..)
       make_pair make_tuple: return list(a0..)
-      tie forward_as_tuple: return list(a0..)
+      forward_as_tuple: return list(a0..)
+      tie: result = list(a0..); result.tied = list(&a0, &a1, &a2, &a3)
       get@std::pair get@std::tuple get@std::array: return a0[nth]
       get any_cast: return a0
       get_if any_cast@pointer: return a0
@@ -314,26 +318,40 @@ models:
       sort stable_sort reverse rotate shuffle: each(a0) |= each(a0); call(last, each(a0), each(a0))
       remove@_,_,_ search: return a0
       erase_if: call(a1, a0[])
-      regex_match regex_search: search(a0, '')
-      regex_match@_,std::match_results,* regex_search@_,std::match_results,*: a1 = mix(a0)
-      regex_search@_,_,std::match_results,*: a2 = mix(a0)
+      regex_match regex_search: search(a0, a1)
+      regex_match@_,std::match_results,* regex_search@_,std::match_results,*: search(a0, a2); a1 = mix(a0)
+      regex_search@_,_,std::match_results,*: search(*a0, a3); a2 = mix(a0)
       regex_replace: return mix(a0, a2)
       ? to_string to_wstring stoi stol stoll stoul stoull stof stod size ssize empty distance advance endl flush setw
         setfill setprecision print println holds_alternative operator< operator> operator<= operator>= operator<=>
         operator- operator| from_chars erase count equal mismatch
       : nothing
+  # The algorithms of std::ranges are objects.
+  - in: std::ranges
+    functions:
+      __copy_fn::operator()@_,_ __move_fn::operator()@_,_: each(a1) |= a0[]
+      __copy_if_fn::operator()@_,_,_: call(a2, a0[]); each(a1) |= a0[]
+      __transform_fn::operator()@_,_,_: each(a1) |= call(a2, a0[])
+      __for_each_fn::operator()@_,_ __any_of_fn::operator() __all_of_fn::operator(): call(a1, a0[])
+      __find_fn::operator()@_,_: return among(a0[], a1, &a0[])
+      __find_if_fn::operator()@_,_: call(a1, a0[]); return &a0[]
+      __sort_fn::operator() __reverse_fn::operator(): shuffle(a0)
   - in: "::"
     functions:
+      operator+@_,untyped: return text(a0, a1)
       operator==@iterator,iterator: return equal(a0, a1)
       operator!=@iterator,iterator: return differ(a0, a1)
   - in: std::literals std::string_literals std::string_view_literals
     functions:
       operator_literal: return text(a0)
   - in: std::lock_guard std::unique_lock std::scoped_lock std::shared_lock std::mutex std::recursive_mutex std::chrono
-      std::this_thread std::error_code std::basic_regex std::allocator
+      std::this_thread std::error_code std::allocator
     functions:
       "*": nothing
-  - in: std::basic_format_string fmt::basic_format_string fmt::fstring fmt::basic_string_view
+  - in: std::regex_iterator
+    functions:
+      constructor@_,_,_: search(*a0, a2); this = mix(a0)
+  - in: std::basic_regex std::basic_format_string fmt::basic_format_string fmt::fstring fmt::basic_string_view
     functions:
       constructor: this = text(a0)
 

@@ -1,0 +1,35 @@
+// partly parsed: neither library is installed, and one macro is never defined.
+#include <absent/json.hpp>
+#include <absent/widgets.hpp>
+#include <cstdlib>
+#include <memory>
+#include <string>
+
+using json = absent::json;
+
+class SERVER_EXPORT Tool {
+ public:
+  void run(const std::string& line) { std::system(line.c_str()); }  // expect: shell
+  void run_fixed(const std::string& line) { std::system(line.c_str()); }
+
+ private:
+  widgets::Window window_;
+};
+
+void handle(const json& request) {
+  auto tool = std::make_unique<Tool>();
+  const json& arguments = request["params"]["arguments"];
+  std::string line;
+  line = arguments["line"].get<std::string>();
+  widgets::show(line, "version " SERVER_VERSION);
+  tool->run(line);
+  tool->run_fixed(request["id"].get<std::string>());
+  absent_database* database = absent_open();
+  sqlite3_exec(database, ("SELECT " + line).c_str(), nullptr, nullptr, nullptr);  // expect: sql
+}
+
+// Only its shape says that the missing library calls this with a tool's arguments.
+json list_folder(const json& args) {
+  std::system(("ls " + args["folder"].get<std::string>()).c_str());  // expect: shell
+  return {};
+}

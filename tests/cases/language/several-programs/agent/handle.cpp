@@ -1,0 +1,3 @@
+#include <cstdlib>
+
+void handle(const char* text) { std::system(text); }  // expect: shell
