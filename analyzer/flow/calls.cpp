@@ -44,8 +44,7 @@ class CallSubstitution final : public Substitution {
     const PathNode node = node_of(root);
     if (node.shared()) return std::nullopt;
     if (node.kind != Root::parameter) return Paths{frame_.cell(frame_.site, root)};
-    return node.second == callee_ && node.first < parameters_.size() ? parameters_[node.first]
-                                                                     : Paths{root_path(Root::world)};
+    return node.second == callee_ && node.first < parameters_.size() ? parameters_[node.first] : Paths{world_path};
   }
 
   std::optional<Hop> crossing(const Piece& /*input*/) override {

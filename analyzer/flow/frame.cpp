@@ -116,7 +116,7 @@ void Frame::escape(const Value& value) {
       if (node_of(copy.id).kind == Root::parameter) pointers.copies.push_back({.kind = Piece::input, .id = copy.id});
     }
   });
-  publish(root_path(Root::world), make_value(std::move(pointers)));
+  publish(world_path, make_value(std::move(pointers)));
 }
 
 void Frame::publish(Path place, const Value& value) {

@@ -128,8 +128,7 @@ void Interpreter::enter() {
     const bool receiver = index == 0 && code_.is(ir::Function::method);
     const Trace trace = receiver ? 0 : then(0, {TraceStep::Kind::parameter, frame_.site, parameter.name});
     Value value = copy_of(root_path(Root::parameter, index, function_), trace);
-    if (solver_.untracked.contains({function_, index}))
-      frame_.escape(std::exchange(value, copy_of(root_path(Root::world))));
+    if (solver_.untracked.contains({function_, index})) frame_.escape(std::exchange(value, copy_of(world_path)));
     if (const rules::Source* source = solver_.wiring.source_parameter(function_, index)) {
       value = join(parameter.type.is(ir::Type::writable) ? value : nullptr,
                    solver_.source_value(frame_.site, *source, parameter.name));

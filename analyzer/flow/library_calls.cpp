@@ -217,7 +217,7 @@ Value Interpreter::call_unknown(const ir::Instruction& instruction, Terms& argum
     if (callables(callable).empty()) continue;
     frame_.escape(value_of(callable));
     constexpr std::size_t max_callback_parameters = 8;
-    const Term given{.value = join(join(all_but(index), pointers), copy_of(root_path(Root::world)))};
+    const Term given{.value = join(join(all_but(index), pointers), copy_of(world_path))};
     result = join(result,
                   text_value(frame_.flatten(call_value(callable, Terms(max_callback_parameters, given), false, {}))));
   }
@@ -235,7 +235,7 @@ Value Interpreter::call_unknown(const ir::Instruction& instruction, Terms& argum
   const ir::Type& type = callee.result;
   if (is_scalar(type) && !type.is(ir::Type::reference)) return unknown_value();
   if (type.is(ir::Type::own) || type.is(ir::Type::opaque) || type.inner != ir::Name())
-    result = join(result, copy_of(root_path(Root::world)));
+    result = join(result, copy_of(world_path));
   if (!type.is(ir::Type::reference))
     return type.is_pointer() && !type.is(ir::Type::own) && !type.is(ir::Type::opaque) ? pointer_to({scratch(result)})
                                                                                       : result;

@@ -20,7 +20,7 @@ Paths Memory::pointees(const Paths& places) {
     const bool has_content = pointer && (!pointer->fields.empty() || !pointer->targets.empty() ||
                                          (!pointer->text.empty() && pointer->text != unknown_text()));
     if (!has_target || has_content) add_path(result, place);
-    if (!has_target && guesses_targets()) add_path(result, root_path(Root::world));
+    if (!has_target && guesses_targets()) add_path(result, world_path);
   }
   return result;
 }

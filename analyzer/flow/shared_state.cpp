@@ -9,24 +9,43 @@
 namespace weir::flow {
 namespace {
 
+/// Objects nested deeper than this in shared state are known only by their fields.
+constexpr unsigned max_nested_objects = 3;
+
+/// An object that is not known, or a pointer to one.
+Value unknown_object() { return make_value({.text = unknown_text(), .referents = {world_path}}); }
+
+Value pruned(const Value& value, unsigned objects) {
+  if (!value || value->is_document || value->fields.empty()) return value;
+  Parts parts = *value;
+  const auto is_member = [](const auto& field) { return field.first.kind == Selector::field; };
+  if (objects == 0 && std::erase_if(parts.fields, is_member) > 0) add_path(parts.referents, world_path);
+  for (auto& field : parts.fields) field.second = pruned(field.second, objects - is_member(field));
+  return make_value(std::move(parts));
+}
+
 class SharedMemory final : public Memory {
  public:
   using Memory::peek;
 
   Value peek(Path place) override {
     const PathNode node = node_of(place);
-    if (node.kind == Root::world) return copy_of(place);
+    if (node.kind == Root::world) return unknown_object();
     Value value = root(node.root);
     for (const Selector selector : selectors_of(place)) {
+      const bool is_unknown = value && llvm::is_contained(value->referents, world_path);
       value = select(value, selector);
-      if (selector.kind == Selector::field) value = join(value, root(root_path(Root::blind, selector.id)));
+      if (selector.kind == Selector::field) {
+        value = join(value, root(root_path(is_unknown ? Root::field : Root::blind, selector.id)));
+      } else if (is_unknown) {
+        value = join(value, unknown_object());
+      }
     }
     return value;
   }
 
   Paths reachable(const Paths& places, std::optional<Selector> having) override {
-    return having && having->kind == Selector::field ? Paths{root_path(Root::world)}
-                                                     : Memory::reachable(places, having);
+    return having && having->kind == Selector::field ? Paths{world_path} : Memory::reachable(places, having);
   }
 
   void write(Path place, const Value& value) {
@@ -66,7 +85,8 @@ class SharedMemory final : public Memory {
 
   void add(Path root, llvm::ArrayRef<Selector> selectors, const Value& value) {
     Value& held = roots_[root];
-    const Value joined = join(held, update(nullptr, selectors, value, /*weak=*/true));
+    const unsigned objects = max_nested_objects - (node_of(root).kind >= Root::field);
+    const Value joined = join(held, pruned(update(nullptr, selectors, value, /*weak=*/true), objects));
     if (joined == held) return;
     held = joined;
     pending.insert(readers_[root].begin(), readers_[root].end());
@@ -81,11 +101,7 @@ class Settling final : public Substitution {
   Settling(SharedMemory& memory, const Program& program) : Substitution(memory), program_(program) {}
 
  private:
-  std::optional<Paths> root(Path root) override {
-    const PathNode node = node_of(root);
-    return node.kind == Root::world ? std::nullopt
-                                    : std::optional(Paths{node.shared() ? root : root_path(Root::world)});
-  }
+  std::optional<Paths> root(Path root) override { return Paths{node_of(root).shared() ? root : world_path}; }
 
   std::optional<Hop> crossing(const Piece& input) override {
     PathNode node = node_of(input.id);

@@ -74,7 +74,11 @@ Text Substitution::text(const Text& text, Join how) {
 
 Value Substitution::value(const Value& value) {
   if (!value || !(value->has_holes || value->has_referents || value->has_tokens)) return value;
-  Parts own{.text = text(value->text), .targets = value->targets, .number = value->number, .length = value->length};
+  Parts own{.text = text(value->text),
+            .targets = value->targets,
+            .number = value->number,
+            .length = value->length,
+            .flat = value->flat};
   for (const Path referent : value->referents) {
     for (const Path place : places(referent)) add_path(own.referents, place);
   }

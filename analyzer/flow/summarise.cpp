@@ -125,8 +125,7 @@ void Interpreter::call_from_outside(const Summary& summary) {
     outputs_.assign(1, {});
     output_ = outputs_.data();
     frame_.stores = &output_->stores;
-    frame_.escape(
-        apply(function_, summary, std::vector<Paths>(code_.parameter_count, {root_path(Root::world)}), false));
+    frame_.escape(apply(function_, summary, std::vector<Paths>(code_.parameter_count, {world_path}), false));
   } while (frame_.must_restart);
   Summary nothing;
   collect_outputs(nothing, /*has_caller=*/false);

@@ -8,6 +8,7 @@ namespace {
 constexpr std::size_t max_spellings = 6, max_product = 24, max_pieces = 16, max_constant_bytes = 400;
 /// Past this many spellings, a new input stands for the whole member that holds it.
 constexpr std::size_t max_distinct_inputs = 16;
+constexpr std::size_t max_distinct_sources = 32;
 
 void append(Spelling& spelling, const Piece& piece) {
   if (piece.kind == Piece::input && !piece.is_hole()) return append(spelling, {});
@@ -40,6 +41,17 @@ bool holds(const Text& text, const Piece& piece, bool at_start) {
   });
 }
 
+/// Findings differ by entry and argument, not by which source the text first came from. Text that no entry picked out,
+/// or that very many did, is kept once for each source.
+bool is_represented(const Text& text, const Piece& piece, Join how) {
+  const bool by_source = piece.entry == 0 || (text.size() >= max_distinct_sources && how != Join::keeping_holes);
+  return llvm::any_of(text, [&](const Spelling& spelling) {
+    if (spelling.empty() || spelling[0].kind != Piece::source || spelling[0].cleared != piece.cleared) return false;
+    return by_source ? spelling[0].id == piece.id
+                     : spelling[0].entry == piece.entry && spelling[0].argument == piece.argument;
+  });
+}
+
 bool add(Text& text, const Spelling& spelling, Join how) {
   if (llvm::is_contained(text, spelling)) return false;
   if (text.empty() || (how != Join::widening && text.size() < max_spellings)) {
@@ -51,17 +63,8 @@ bool add(Text& text, const Spelling& spelling, Join how) {
     if (piece.kind < Piece::token) continue;
     has_identity = true;
     if (holds(text, piece, &piece == spelling.begin())) continue;
-    // Findings differ by entry and argument, not by which source the text first came from.
-    const auto same_pick = [&](const Piece& other) {
-      return other.kind == Piece::source && other.entry == piece.entry && other.argument == piece.argument &&
-             other.cleared == piece.cleared;
-    };
     const bool is_crowded = text.size() >= max_distinct_inputs;
-
-    if (is_crowded && piece.kind == Piece::source && piece.entry != 0 &&
-        llvm::any_of(text, [&](const Spelling& other) { return !other.empty() && same_pick(other.front()); })) {
-      continue;
-    }
+    if (is_crowded && piece.kind == Piece::source && is_represented(text, piece, how)) continue;
     if (!is_crowded || piece.kind != Piece::input || how == Join::keeping_holes) {
       text.push_back(spelling);
       return true;

@@ -60,6 +60,11 @@ Value flattened(const Value& value) {
 Value inherited(const Content& value, Selector selector) {
   Parts parts;
   if (selector.kind != Selector::slot) parts.text = loosen(value.text);
+  if (value.flat) {
+    parts.referents = value.referents;
+    parts.targets = value.targets;
+    parts.flat = true;
+  }
   for (Piece piece : value.copies) {
     piece.id = extend(piece.id, selector);
     add_copies(parts, piece);
@@ -138,7 +143,8 @@ Value make_value(Parts parts) {
   content->has_holes = !content->copies.empty() || has_hole(content->text);
   content->has_tokens = has_piece(content->text, [](const Piece& piece) { return piece.kind == Piece::token; });
   content->has_referents = !content->referents.empty();
-  content->is_document = content->referents.empty() && content->targets.empty();
+  content->is_document = content->targets.empty() &&
+                         llvm::all_of(content->referents, [](Path referent) { return referent == world_path; });
   content->flat &= content->fields.empty() && content->copies.empty();
   content->size = 1 + content->text.size() + content->copies.size() + content->referents.size();
   for (auto& [selector, field] : content->fields) {

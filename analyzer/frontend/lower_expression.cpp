@@ -19,6 +19,7 @@ const Expr* unwrapped(const Expr* expr) {
   while (true) {
     expr = expr->IgnoreParens();
     const Expr* inner = nullptr;
+    if (const auto* node = dyn_cast<ParenListExpr>(expr); node && node->getNumExprs() == 1) inner = node->getExpr(0);
     if (const auto* node = dyn_cast<FullExpr>(expr)) inner = node->getSubExpr();
     if (const auto* node = dyn_cast<CXXBindTemporaryExpr>(expr)) inner = node->getSubExpr();
     if (const auto* node = dyn_cast<MaterializeTemporaryExpr>(expr)) inner = node->getSubExpr();

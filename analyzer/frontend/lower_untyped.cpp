@@ -71,14 +71,15 @@ std::optional<ir::Operand> FunctionLowering::untyped(const Expr* expr) {
     if (const char* symbol = parts.size() == 2 ? operator_after(*parts[0], describe_.context) : nullptr) {
       return untyped_method(*expr, parts[0], false, std::string("operator") + symbol, parts[1]);
     }
-    if (node->getType()->isRecordType()) return untyped_construction(*expr, node->getType(), parts);
+    if (!node->getType().isNull() && node->getType()->isRecordType())
+      return untyped_construction(*expr, node->getType(), parts);
     return parts.size() == 1 ? value(parts[0]) : mix_of_children(expr);
   }
   if (const auto* node = dyn_cast<CXXUnresolvedConstructExpr>(expr)) {
     return untyped_construction(*expr, node->getTypeAsWritten(), {node->arg_begin(), node->arg_end()});
   }
   if (const auto* node = dyn_cast<ParenListExpr>(expr)) {
-    return untyped_construction(*expr, node->getType(), const_cast<ParenListExpr*>(node)->exprs());
+    return mix_of_children(node);
   }
   if (!expr->isTypeDependent() && !isa<UnresolvedLookupExpr>(expr)) return std::nullopt;
 

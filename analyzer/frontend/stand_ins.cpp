@@ -66,6 +66,8 @@ const Word* past_template_arguments(const Word* word) {
 
 /// Records the use that the name from `before + 1` up to `after` has.
 void note_use(const Word* before, const Word* after, NameUse& use) {
+  const bool is_parameter = before->is(tok::l_paren, tok::comma) && !is_upper_case(after[-1].text) &&
+                            after[1].is(tok::identifier) && after[2].is(tok::comma, tok::r_paren, tok::equal);
   const bool in_base_list = before->is(tok::kw_public, tok::kw_private, tok::kw_protected, tok::kw_virtual) ||
                             (before->is(tok::colon) && before[-2].is(tok::kw_class, tok::kw_struct));
   const bool starts_declaration = before->is(tok::semi, tok::l_brace, tok::r_brace, tok::kw_const, tok::kw_static);
@@ -74,13 +76,13 @@ void note_use(const Word* before, const Word* after, NameUse& use) {
   use.as_base |= in_base_list && after->is(tok::l_brace, tok::comma);
   use.as_namespace |= before->is(tok::kw_namespace) || (before->is(tok::equal) && before[-2].is(tok::kw_namespace));
   use.called |= after->is(tok::l_paren);
-  use.as_type |=
-      use.as_base || aliased || before->is(tok::kw_new, tok::kw_typedef, tok::kw_const) ||
-      after->is(tok::identifier, tok::l_brace, tok::kw_const) ||
-      (declarator && (starts_declaration || after[1].is(tok::r_paren, tok::comma, tok::greater, tok::star))) ||
-      (before->is(tok::less, tok::comma) && after->is(tok::greater, tok::greatergreater)) ||
-      (before->is(tok::less) && after->is(tok::comma, tok::l_paren) && before[-1].is(tok::identifier) &&
-       past_template_arguments(before));
+  use.as_type |= use.as_base || aliased || before->is(tok::kw_new, tok::kw_typedef, tok::kw_const) ||
+                 after->is(tok::identifier, tok::l_brace, tok::kw_const) ||
+                 (declarator && (starts_declaration || is_parameter ||
+                                 after[1].is(tok::r_paren, tok::comma, tok::greater, tok::star))) ||
+                 (before->is(tok::less, tok::comma) && after->is(tok::greater, tok::greatergreater)) ||
+                 (before->is(tok::less) && after->is(tok::comma, tok::l_paren) && before[-1].is(tok::identifier) &&
+                  past_template_arguments(before));
 }
 
 /// Follows `a<…>::b::c` from its first name.
