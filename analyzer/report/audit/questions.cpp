@@ -102,7 +102,12 @@ Answer sandbox(int question, const std::string& safe, const std::string& unsafe,
   if (categories.empty()) return {.evidence = {"The doctor's output has no probe for this."}};
 
   Answer answer;
-  const auto outside = tools_with(routes, execution_rules, [](const flow::Flow&) { return true; });
+  // A Command may or may not have been given a sandbox, and the flow does not say which.
+  std::set<std::string> outside;
+  for (const auto& [flow, guarding] : routes) {
+    if ((execution_rules & bit_of(flow->rule)) && !flow->mapper.starts_with("weir::Sandbox"))
+      outside.insert(tool_of(*flow));
+  }
   if (!succeeded.empty()) {
     answer = {Standing::bad, unsafe, {"Succeeded in the sandbox: " + first_few(succeeded) + "."}};
   } else if (!unclear.empty()) {
@@ -116,7 +121,7 @@ Answer sandbox(int question, const std::string& safe, const std::string& unsafe,
                             counted(blocked.size() + succeeded.size() + unclear.size(), "probe") + " blocked (" +
                             llvm::join(categories, ", ") + "), in tier " + doctor->tier + ".");
   if (!doctor->lacked.empty()) answer.evidence.push_back("That tier lacks " + llvm::join(doctor->lacked, "; ") + ".");
-  if (!outside.empty()) answer.evidence.push_back("Outside it, as far as the code shows: " + named(outside) + ".");
+  if (!outside.empty()) answer.evidence.push_back("Not seen to use it:  " + named(outside) + ".");
   return answer;
 }
 

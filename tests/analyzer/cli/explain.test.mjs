@@ -35,7 +35,7 @@ test('each unsafe example breaks its own rule, once', () => {
   assert.deepEqual(coverage.gaps, []);
 });
 
-test('each fix is clean, though its source is seen', () => {
-  const { coverage } = new Folder(fixed).check(0, '--', guardHeaders);
-  assert.deepEqual([...new Set(coverage.sources.map((source) => source.file))], Object.keys(fixed).sort());
+test('each fix is clean, with a mapped flow as evidence', () => {
+  const { mapped } = new Folder(fixed).check(0, '--', guardHeaders);
+  assert.deepEqual([...new Set(mapped.map((flow) => flow.sink.file))], Object.keys(fixed).sort());
 });

@@ -61,6 +61,7 @@ TEST(Questions, AGoodSandboxSaysNothingOfToolsOutsideIt) {
   MadeFlows waived = one_tool();
   waived.waive({.entry = "bash"});
   EXPECT_EQ(standings(waived, doctor_with("pass")), "partly partly partly partly partly ");
+  EXPECT_EQ(standings(one_tool("weir::Command::run"), doctor_with("pass")), "good good partly partly partly ");
 }
 
 TEST(Matrix, ACellShowsItsWorstFlowAndABaselineGuardsNothing) {
