@@ -230,7 +230,7 @@ bool name_matches(std::string_view pattern, std::string_view qualified) {
 
 void read_pack(const YamlValue& document, bool built_in, Policy& policy) {
   document.expect_keys({"version", "sources", "sinks", "mappers", "waivers", "accept", "exclude", "include", "programs",
-                        "models", "fields", "libraries", "header_folders"});
+                        "models", "fields", "libraries", "header_folders", "guard"});
   if (const auto version = document.find("version"); version && version->text() != "1") {
     version->fail("this Weir reads version 1, not '" + version->text() + "'");
   }
@@ -246,6 +246,11 @@ void read_pack(const YamlValue& document, bool built_in, Policy& policy) {
   for (const YamlValue& row : document.items_of("fields")) policy.fields.push_back(read_field(row));
   for (const YamlValue& row : document.items_of("libraries")) policy.libraries.push_back(read_library(row));
   for (const YamlValue& row : document.items_of("header_folders")) policy.header_folders.push_back(row.text());
+  if (const auto guard = document.find("guard")) {
+    guard->expect_keys({"roots", "write", "read", "hide", "origins"});
+    policy.guard = {guard->texts_of("roots"), guard->texts_of("write"), guard->texts_of("read"),
+                    guard->texts_of("hide"), guard->texts_of("origins")};
+  }
 }
 
 std::optional<std::filesystem::path> find_config(const std::filesystem::path& start) {

@@ -114,6 +114,11 @@ struct AcceptedGap {
   std::string reason;
 };
 
+/// What `weir-guard run` lets a server reach. Paths are as written: relative to the file, or beginning with `~/`.
+struct GuardPolicy {
+  std::vector<std::string> roots, write, read, hide, origins;
+};
+
 struct Policy {
   std::vector<Source> sources;
   std::vector<Sink> sinks;
@@ -128,6 +133,7 @@ struct Policy {
   std::vector<AcceptedGap> accepted;
   /// Globs of files to leave out, and of files to analyse although they look like a library's.
   std::vector<std::string> exclude, include;
+  GuardPolicy guard;
 };
 
 class YamlValue;

@@ -30,6 +30,8 @@ struct Program {
   std::vector<std::string> code_options;
   /// Options and subcommands after which any argument may be a command or code, as with `find -exec`.
   std::vector<std::string> command_words;
+  /// Options whose next argument is data, even when it begins with `-`.
+  std::vector<std::string> value_options;
 };
 
 /// The rule that untrusted text breaks as an argument of such a program.

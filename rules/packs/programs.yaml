@@ -29,10 +29,12 @@ programs:
     code_options: [-c, --config, --config-env, --exec-path, --upload-pack, --receive-pack, --exec, --extcmd, --template,
                    --open-files-in-pager, --git-dir]
     command_words: [config, bisect, foreach, filter-branch, difftool, mergetool, -x]
+    value_options: [--grep, --author, --message]
   - kind: plain
     names: [find]
     code_options: [-exec, -execdir, -ok, -okdir]
     command_words: [-exec, -execdir, -ok, -okdir]
+    value_options: [-name, -iname, -path, -ipath, -regex, -iregex, -mtime, -mmin, -size, -perm]
   - kind: plain
     names: [fd, fdfind]
     code_options: [-x, -X, --exec, --exec-batch]
@@ -41,7 +43,8 @@ programs:
     names: [tar]
     code_options: [-I, -F, --use-compress-program, --to-command, --checkpoint-action, --info-script,
                    --new-volume-script, --rsh-command, --rmt-command]
-  - {kind: plain, names: [rg], code_options: [--pre, --hostname-bin]}
+  - {kind: plain, names: [rg], code_options: [--pre, --hostname-bin], value_options: [-e, --regexp, -g, --glob]}
+  - {kind: plain, names: [grep, egrep, fgrep], value_options: [-e, --regexp, --include, --exclude]}
   - {kind: plain, names: [sort], code_options: [--compress-program]}
   - {kind: plain, names: [split], code_options: [--filter]}
   - {kind: plain, names: [zip], code_options: [-TT, --unzip-command]}
