@@ -7,11 +7,13 @@ endif()
 
 if(TARGET weir_rules)
   weir_publish(rules DESCRIPTION "Weir's built-in rules" PKG_CONFIG yaml-cpp)
+  weir_publish(policy DESCRIPTION "The reader of weir.yaml" USES rules)
 endif()
 
 add_subdirectory(mappers)
 add_subdirectory(scan)
 add_subdirectory(sandbox)
+add_subdirectory(enforce)
 if(TARGET weir-scanner AND TARGET weir_sandbox)
   add_dependencies(weir_sandbox weir-scanner)
 endif()

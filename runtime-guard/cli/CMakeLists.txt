@@ -21,3 +21,5 @@ endfunction()
 find_package(nlohmann_json REQUIRED)
 weir_guard_subcommand(doctor LIBRARIES nlohmann_json::nlohmann_json
   SOURCES doctor/attempts.cpp doctor/canaries.cpp doctor/escape_calls.cpp doctor/main.cpp doctor/probes.cpp)
+weir_guard_subcommand(run SOURCES ../enforce/relay.cpp ../enforce/run_main.cpp LIBRARIES weir_session)
+weir_guard_subcommand(judge SOURCES ../enforce/judge_main.cpp LIBRARIES weir_recorded)

@@ -28,6 +28,8 @@ constexpr Subcommand subcommands[] = {
     {"scan", "Find what a later tool would run in these files", scan_command},
     {"doctor", "Show that attempts to get out of a sandbox fail on this host"},
     {"serve", "Serve the typed tools of a YAML file over MCP"},
+    {"run", "Stop untrusted text at the sinks of a stdio MCP server", nullptr, 125},
+    {"judge", "Give the decisions of `run` on recorded input"},
 };
 
 void print_usage(std::FILE* stream) {

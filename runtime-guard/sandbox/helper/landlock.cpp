@@ -28,6 +28,8 @@ std::uint64_t rights_for(Ruleset::Access access) {
   switch (access) {
     case Ruleset::Access::read:
       return LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR;
+    case Ruleset::Access::list:
+      return LANDLOCK_ACCESS_FS_READ_DIR;
     case Ruleset::Access::device:
       return LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | truncate_file;
     case Ruleset::Access::write:

@@ -14,7 +14,7 @@ int kernel_landlock_abi();
 /// Denies every access that this ABI knows, but for what is allowed. With ABI 0 it does nothing.
 class Ruleset {
  public:
-  enum class Access : std::uint8_t { read, device, write };
+  enum class Access : std::uint8_t { read, list, device, write };
 
   explicit Ruleset(int abi);
 

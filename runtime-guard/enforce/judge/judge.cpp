@@ -1,0 +1,163 @@
+#include "runtime-guard/enforce/judge/judge.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <charconv>
+#include <climits>
+
+#include "runtime-guard/enforce/judge/trial.hpp"
+
+namespace weir::enforcement {
+namespace {
+
+std::string_view trimmed(std::string_view text, std::string_view blanks = " \t\r\n") {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string escaped(std::string_view text, std::string_view special, char escape) {
+  std::string result;
+  for (const char byte : text) {
+    if (special.find(byte) != std::string_view::npos) result += escape;
+    result += byte == '\n' && holds(special, "\n") ? 'n' : byte;
+  }
+  return result;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string result;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    unsigned byte = 0;
+    const char* digits = text.data() + i + 1;
+    const bool encoded = text[i] == '%' && i + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    result += encoded ? static_cast<char>(byte) : text[i];
+    if (encoded) i += 2;
+  }
+  return result;
+}
+
+std::string normalised(const std::filesystem::path& path) {
+  std::string text = path.lexically_normal();
+  if (text.size() > 1 && text.ends_with('/')) text.pop_back();
+  return text;
+}
+
+std::string host_of(std::string_view url) {
+  url.remove_prefix(url.find("://") + 3);
+  url = url.substr(0, url.find_first_of("/?#"));
+  url.remove_prefix(url.rfind('@') + 1);
+  std::string host(url.starts_with('[') ? url.substr(1, url.find(']') - 1) : url.substr(0, url.find(':')));
+  for (char& letter : host) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return host;
+}
+
+}  // namespace
+
+Judge::Judge(Settings settings, MemoryLimits limits)
+    : settings_(std::move(settings)),
+      memory_(limits),
+      network_(settings_.guard.origins),
+      top_{Descriptor(open("/", O_PATH | O_CLOEXEC)), "/", "/"} {}
+
+std::string Judge::resolved(std::string_view folder, std::string_view path, bool follows) const {
+  if (!path.starts_with('/') && !folder.starts_with('/')) return "";
+  const std::string full = path.starts_with('/') ? std::string(path) : (std::string(folder) + '/').append(path);
+  std::string real;
+  // These mean something else in the process that asks.
+  const bool is_personal = (holds(full, "/proc/") && holds(full, "self/")) || holds(full, "/dev/fd/");
+  return is_personal || resolve(top_, full, follows, real) != 0 ? "" : '/' + real;
+}
+
+std::size_t Judge::learn(std::string_view whole, const Origin& origin) {
+  std::size_t count = 0;
+  const auto add = [&](std::string_view text, Form form) {
+    text = text.substr(0, text.find('\0'));
+    memory_.add(text, form, origin);
+    count += text.empty() ? 0 : 1;
+  };
+  // C strings end at a NUL.
+  whole = whole.substr(0, whole.find('\0'));
+  add(whole, Form::text);
+  const std::string_view text = trimmed(whole);
+  if (text != whole) add(text, Form::text);
+  // Escaping that is right for one place and wrong for another.
+  if (text.size() <= 128U << 10U) {
+    if (holds_any(text, "\"\\\n")) add(escaped(text, "\"\\\n", '\\'), Form::text);
+    if (holds(text, "\"") && holds_any(text, "\\\n")) add(escaped(text, "\"", '\\'), Form::text);
+    if (holds(text, "'")) add(escaped(text, "'", '\\'), Form::text);
+    if (holds(text, "'")) add(escaped(text, "'", '\''), Form::text);
+  }
+  if (text.size() >= PATH_MAX || text.empty() || holds(text, "\n")) return count;
+
+  const bool is_file_url = text.starts_with("file://");
+  if (holds(text, "://") && !is_file_url) add(host_of(text), Form::host);
+  std::string path = percent_decoded(text.substr(is_file_url ? 7 : 0));
+  if (const char* home = getenv("HOME"); home && (path == "~" || path.starts_with("~/"))) path.replace(0, 1, home);
+  if (holds_any(path, "/.")) path = normalised(path);
+  if (path != text) add(path, Form::path);
+  std::string_view tail = path;
+  while (tail.starts_with("../")) tail.remove_prefix(3);
+  if (tail.size() < path.size() && tail != "..") add(tail, Form::tail);
+  for (const std::string& root : settings_.guard.roots) {
+    const std::string joined = path.starts_with('/') ? path : (root + '/').append(path);
+    if (path.starts_with("..")) add(normalised(joined), Form::path);
+    // `..` at the start of an absolute path is dropped by normalising it alone, but not once it is joined.
+    if (text.starts_with("/") && holds(text, "..")) add(normalised(root + std::string(text)), Form::path);
+    struct stat status{};
+    if (!joined.starts_with(root) || stat(joined.c_str(), &status) != 0) continue;
+    if (const std::string real = resolved("", joined, true); !is_within(real, settings_.guard.roots)) add(real, Form::path);
+  }
+  return count;
+}
+
+std::optional<Objection> Judge::decide(const Question& question) {
+  Trial trial(*this);
+  try {
+    switch (question.sink) {
+      case Sink::shell:
+        trial.check_shell(question.text);
+        break;
+      case Sink::exec: {
+        std::vector<std::string_view> words = question.arguments;
+        if (words.empty()) words.emplace_back();
+        if (!question.text.empty()) words[0] = question.text;
+        trial.check_command(words);
+        break;
+      }
+      case Sink::sqlite:
+      case Sink::postgres:
+        trial.check_sql(question.sink, question.text);
+        break;
+      case Sink::read:
+      case Sink::write:
+        trial.check_path(question);
+        break;
+      case Sink::library:
+        trial.check_library(question.text);
+        break;
+      case Sink::format:
+        trial.check_format(question.text);
+        break;
+      case Sink::url:
+        trial.check_url(question.text);
+        break;
+      case Sink::host:
+        trial.check_host(question.text);
+        break;
+      case Sink::connection:
+        trial.check_connection(question.text);
+        break;
+    }
+    for (const std::string_view entry : question.environment) trial.check_variable(entry);
+  } catch (const TooComplex& error) {
+    static constexpr Rule rule_of_sink[] = {Rule::shell, Rule::exec,      Rule::sql,     Rule::sql,     Rule::path,   Rule::path,
+                                            Rule::eval,  Rule::template_, Rule::network, Rule::network, Rule::network};
+    if (memory_.needles().empty()) return std::nullopt;
+    return Objection{rule_of_sink[static_cast<int>(question.sink)], error.what(), memory_.needles().back().origins.back()};
+  }
+  return trial.verdict();
+}
+
+}  // namespace weir::enforcement

@@ -1,0 +1,82 @@
+// One decision. The checks of each language name suspects; the verdict passes over those that are coincidences.
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "runtime-guard/enforce/judge/judge.hpp"
+
+namespace weir::enforcement {
+
+using rules::Rule;
+
+/// A text in one language, and the untrusted strings in it.
+struct Subject {
+  Sink language;
+  std::string text;
+  std::vector<Match> matches;
+};
+
+struct Suspect {
+  const Subject* subject;
+  Match match;
+  Rule rule;
+  const char* reason;
+  /// Short or plain as it is, it counts even when it was kept from an earlier call.
+  bool grave = false;
+  /// It is a coincidence if the server's own text has it as a whole string.
+  bool may_be_constant = false;
+  /// Nothing shows it to be a coincidence.
+  bool certain = false;
+};
+
+class Trial {
+ public:
+  explicit Trial(Judge& judge) : judge_(judge) {}
+
+  // commands.cpp
+  void check_shell(std::string_view text, int depth = 0);
+  void check_command(std::span<const std::string_view> words, int depth = 0);
+  void check_variable(std::string_view entry);
+  // statements.cpp
+  void check_sql(Sink engine, std::string_view text);
+  void check_format(std::string_view text);
+  // places.cpp
+  void check_path(const Question& question);
+  void check_library(std::string_view path);
+  void check_url(std::string_view text);
+  void check_host(std::string_view host);
+  void check_connection(std::string_view text);
+
+  std::optional<Objection> verdict();
+
+ private:
+  friend class CommandCheck;
+
+  /// Finds the strings that were learnt as text, or in the other form.
+  const Subject& examine(Sink language, std::string text, Form form = Form::text);
+  void suspect(const Suspect& suspect) { suspects_.push_back(suspect); }
+  /// The string fills a literal, which explains why a short one is seen elsewhere too.
+  void note_literal(const Match& match) { literals_.insert(match.needle); }
+
+  bool is_coincidence(const Suspect& suspect) const;
+  bool is_own_text(std::string_view text) const;
+  bool is_own_constant(std::string_view text) const;
+  bool is_waived(const Origin& origin, Rule rule) const;
+  bool is_allowed_host(std::string_view host) const;
+
+  Judge& judge_;
+  std::deque<Subject> subjects_;
+  std::vector<Suspect> suspects_;
+  std::set<const Needle*> literals_;
+};
+
+inline bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+inline bool holds_any(std::string_view text, std::string_view bytes) {
+  return text.find_first_of(bytes) != std::string_view::npos;
+}
+
+/// Where programs and their libraries are installed.
+bool is_system_path(std::string_view path);
+
+}  // namespace weir::enforcement
