@@ -1,5 +1,6 @@
 add_subdirectory(mappers)
 add_subdirectory(sandbox)
 add_subdirectory(scan)
+add_subdirectory(enforce)
 add_subdirectory(cli)
 add_subdirectory(serve)
