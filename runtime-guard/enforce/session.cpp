@@ -48,13 +48,13 @@ Settings with_scratch(Settings settings, const std::string& folder) {
   return settings;
 }
 
-void add_name(std::string_view text, std::atomic<std::uint64_t>* words) {
+void add_name(std::string_view text, std::span<std::atomic<std::uint64_t>> words) {
   if (text.size() >= PATH_MAX) return;
   while (text.size() > 1 && text.ends_with('/')) text.remove_suffix(1);
   const std::string name(text.substr(text.rfind('/') + 1));
   const char* rest = name.c_str();
   const std::uint64_t key = Filter::take_key(rest);
-  words[Filter::word_of(key)] |= Filter::bits_of(key);
+  words[Filter::word_of(key) % words.size()] |= Filter::bits_of(key);
 }
 
 /// A connection whose question has not all arrived. A stopped process must not hold up the others.
@@ -205,11 +205,14 @@ void Session::learn(std::string_view text, const Origin& origin) {
     forgotten_at_rebuild_ = memory.forgotten();
     // Built aside, so that the bits of what is still remembered are never clear.
     std::vector<std::atomic<std::uint64_t>> words(Filter::words);
-    for (const Needle& needle : memory.needles()) add_name(needle.text, words.data());
+    for (const Needle& needle : memory.needles()) add_name(needle.text, words);
     for (std::size_t i = 0; i < Filter::words; ++i) filter_->names[i] = words[i].load();
   }
   auto newest = memory.needles().rbegin();
-  for (std::size_t i = 0; i < count && newest != memory.needles().rend(); ++i, ++newest) add_name(newest->text, filter_->names);
+  for (std::size_t i = 0; i < count && newest != memory.needles().rend(); ++i, ++newest) {
+ add_name(newest->text, filter_->names);
+ add_name(newest->text, filter_->recent_names);
+}
   if (text.find('%') != std::string_view::npos) filter_->any_percent = true;
   if (count > 0) filter_->any_text = true;
 }
@@ -223,6 +226,7 @@ void Session::end_call(Call& call) {
   const std::lock_guard lock(mutex_);
   call.in_flight = false;
   in_flight_.erase(&call);
+  if (in_flight_.empty()) std::ranges::for_each(filter_->recent_names, [](auto& word) { word = 0; });
 }
 
 void Session::serve() {

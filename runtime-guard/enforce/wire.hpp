@@ -31,11 +31,13 @@ struct QuestionHeader {
 /// Lets a process skip the question for text that nothing untrusted can be in. Only the session writes it.
 struct Filter {
   static constexpr std::size_t words = 8192;
+  static constexpr std::size_t recent_words = 64;
 
   bool monitor;
   std::atomic<bool> any_text, any_percent;
-  /// A Bloom filter of the last name of each untrusted string, up to its extension.
-  std::atomic<std::uint64_t> names[words];
+  /// Bloom filters of the last name of each untrusted string, up to its extension. A string of a call in flight counts
+  /// anywhere in a path, and a kept one only at its end.
+  std::atomic<std::uint64_t> recent_names[recent_words], names[words];
 
   static std::size_t word_of(std::uint64_t key) { return key >> 51U; }
   static std::uint64_t bits_of(std::uint64_t key) { return 1ULL << (key >> 45U & 63U) | 1ULL << (key >> 39U & 63U); }
@@ -52,12 +54,16 @@ struct Filter {
 
   bool may_touch(const char* path) const {
     if (path[0] == '/' && path[1] != '\0') ++path;
+    std::uint64_t key = 0;
+    const auto is_in = [&](const std::atomic<std::uint64_t>& word) {
+      return (word.load(std::memory_order_relaxed) & bits_of(key)) == bits_of(key);
+    };
     while (*path != '\0') {
       if (path[0] == '.' && path[1] == '.') return true;
-      const std::uint64_t key = take_key(path);
-      if ((names[word_of(key)].load(std::memory_order_relaxed) & bits_of(key)) == bits_of(key)) return true;
+      key = take_key(path);
+      if (is_in(recent_names[word_of(key) % recent_words])) return true;
     }
-    return false;
+    return is_in(names[word_of(key)]);
   }
 };
 

@@ -148,7 +148,7 @@ void attach(const char* folder, const char* library) {
   syscall(SYS_close, file);
   if (mapped == MAP_FAILED) {
     ask_always.any_text = true;
-    for (auto& word : ask_always.names) word = UINT64_MAX;
+    for (auto& word : ask_always.recent_names) word = UINT64_MAX;
     mapped = &ask_always;
   }
   session_link.filter = static_cast<const Filter*>(mapped);

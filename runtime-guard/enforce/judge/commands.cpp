@@ -33,6 +33,16 @@ std::string joined(Words words) {
   return text;
 }
 
+/// It has blanks at its edges, but only where a word ends anyway. The trimmed string is weighed in its place.
+bool is_idly_padded(std::string_view text, const Match& match) {
+  const auto is_blank = [&](std::size_t at) { return at >= text.size() || text[at] == ' ' || text[at] == '\t'; };
+  const std::string_view matched = text.substr(match.begin, match.size());
+  if (matched.find_first_not_of(" \t") == std::string_view::npos) return true;
+  const std::size_t first = matched.find_first_not_of(" \t\r\n");
+  if (holds_any(matched, "\r\n") || (first == 0 && !is_blank(match.end - 1))) return false;
+  return (first == 0 || is_blank(match.begin - 1)) && (!is_blank(match.end - 1) || is_blank(match.end));
+}
+
 /// Variables that make a program load or run something.
 bool names_code(std::string_view name) {
   static constexpr std::string_view starts[] = {"LD_",      "BASH_", "PYTHON",      "PERL", "RUBY", "NODE_",
@@ -209,7 +219,12 @@ class CommandCheck {
     if (offset + match.size() > word.size()) {
       // Blanks around it are not its doing, and the trimmed string is weighed too.
       if (needle.text.starts_with(' ') || needle.text.ends_with(' ')) return;
-      return object(Rule::exec, "would become more than one argument", false, false);
+      bool is_own = true;
+      for (std::size_t i = index, at = begin; is_own && at < match.end; at += words_[i++].size() + 1) {
+        is_own = trial_.is_own_constant(i == 0 ? base_name(words_[i]) : words_[i]);
+      }
+      if (!is_own || (needle.in_flight() && index == 0)) object(Rule::exec, "would become more than one argument", false, false);
+      return;
     }
     const bool is_long_option = offset == 0 && is_option(needle.text) && match.size() > 4;
     switch (uses_[index]) {
@@ -298,13 +313,12 @@ void Trial::check_shell(std::string_view text, int depth) {
       const bool is_name = word.role == Role::keyword ||
                            (word.role == Role::assignment && match.begin <= word.begin + word.value.find('='));
       if (expands) reason = "would be expanded by the shell";
-      if (!expands && !is_name && holds(word.value, matched)) {
+      if (!expands && !is_name && (holds(word.value, matched) || !match.needle->has(Form::text))) {
         note_literal(match);
         continue;
       }
-    } else if (holds_any(matched.substr(0, 1), " \t") || holds_any(matched.substr(matched.size() - 1), " \t")) {
-      // Blanks at its edges change nothing, and the trimmed string is weighed too.
-      if (!holds(matched, "\n")) continue;
+    } else if (is_idly_padded(text, match)) {
+      continue;
     }
     suspect({&subject, match, Rule::shell, reason});
   }

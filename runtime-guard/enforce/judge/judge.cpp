@@ -82,12 +82,11 @@ std::size_t Judge::learn(std::string_view whole, const Origin& origin) {
   add(whole, Form::text);
   const std::string_view text = trimmed(whole);
   if (text != whole) add(text, Form::text);
-  // Escaping that is right for one place and wrong for another.
   if (text.size() <= 128U << 10U) {
-    if (holds_any(text, "\"\\\n")) add(escaped(text, "\"\\\n", '\\'), Form::text);
-    if (holds(text, "\"") && holds_any(text, "\\\n")) add(escaped(text, "\"", '\\'), Form::text);
-    if (holds(text, "'")) add(escaped(text, "'", '\\'), Form::text);
-    if (holds(text, "'")) add(escaped(text, "'", '\''), Form::text);
+    if (holds_any(text, "\"\\\n")) add(escaped(text, "\"\\\n", '\\'), Form::escaped);
+    if (holds(text, "\"") && holds_any(text, "\\\n")) add(escaped(text, "\"", '\\'), Form::escaped);
+    if (holds(text, "'")) add(escaped(text, "'", '\\'), Form::escaped);
+    if (holds(text, "'")) add(escaped(text, "'", '\''), Form::escaped);
   }
   if (text.size() >= PATH_MAX || text.empty() || holds(text, "\n")) return count;
 

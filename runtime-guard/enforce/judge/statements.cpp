@@ -40,16 +40,18 @@ void Trial::check_sql(Sink engine, std::string_view text) {
     }
     // One word or sign is far more often a bound value that the statement happens to hold. A trimmed string is weighed too.
     const bool is_padded = (matched.starts_with(' ') || matched.ends_with(' ')) && !holds(matched, "\n");
-    if (((is_word || matched.size() == 1) && matched.size() < text.size()) || is_padded) continue;
     auto token = std::ranges::upper_bound(*tokens, match.begin, {}, &SqlToken::end);
-    if (token == tokens->end()) continue;
+    if (token == tokens->end() || is_padded) continue;
+    if (((is_word && match.end <= token->end) || matched.size() == 1) && matched.size() < text.size()) continue;
     const bool is_signed = holds_any(matched.substr(0, 1), "+-") && token->end == match.begin + 1 &&
                            token + 1 != tokens->end() && token[1].kind == Kind::number && token[1].begin == token->end;
     if (is_signed) ++token;
     if ((is_signed || token->begin <= match.begin) && match.end <= token->end) {
       const bool is_quoted = token->kind == Kind::string || token->kind == Kind::quoted_name;
       const std::string_view written = text.substr(token->begin, token->end - token->begin);
-      if (token->kind == Kind::number || (is_quoted && keeps_quoting(written, match.begin - token->begin, matched))) {
+      const bool is_escaped = is_quoted && match.needle->has(Form::escaped) && !holds(matched, "\\") &&
+                              holds(written.substr(1, written.size() - 2), matched);
+      if (token->kind == Kind::number || is_escaped || (is_quoted && keeps_quoting(written, match.begin - token->begin, matched))) {
         note_literal(match);
         continue;
       }
@@ -62,6 +64,8 @@ void Trial::check_sql(Sink engine, std::string_view text) {
 void Trial::check_format(std::string_view text) {
   const Subject& subject = examine(Sink::format, std::string(text));
   for (const Match& match : subject.matches) {
+    // Programs such as printf build formats like these for themselves.
+    if (match.needle->passed || (match.size() <= 3 && !match.needle->in_flight())) continue;
     // Pairs are counted from the start of the run, since `%%` is a literal.
     std::size_t at = match.begin;
     while (at > 0 && text[at - 1] == '%') --at;

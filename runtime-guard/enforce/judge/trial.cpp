@@ -30,7 +30,7 @@ const Subject& Trial::examine(Sink language, std::string text, Form form) {
   std::vector<Match> matches = judge_.memory_.find(text);
   std::erase_if(matches, [&](const Match& match) {
     const Needle& needle = *match.needle;
-    return !needle.has(Form::text) && !needle.has(form) && !(form == Form::path && needle.has(Form::tail));
+    return !needle.has(Form::text) && !needle.has(Form::escaped) && !needle.has(form) && !(form == Form::path && needle.has(Form::tail));
   });
   return subjects_.emplace_back(Subject{language, std::move(text), std::move(matches)});
 }
@@ -55,6 +55,11 @@ bool Trial::is_coincidence(const Suspect& suspect) const {
   const bool kept = !needle.in_flight();
   if (!kept && whole) return false;
   if (kept && (needle.plain || match.size() <= 3) && !whole && !suspect.grave) return true;
+  // Notes and files mention the everyday starts of commands and queries, such as `git log`.
+  const bool opens_text = text.substr(0, match.begin).find(' ') == std::string_view::npos &&
+                          (match.begin == 0 || text[match.begin - 1] == '/');
+  const auto is_prose = [](char byte) { return is_word_byte(byte) || byte == ' '; };
+  if (kept && opens_text && match.end < text.size() && !suspect.grave && std::ranges::all_of(needle.text, is_prose)) return true;
   if ((needle.plain || match.size() <= 2) && literals_.contains(&needle) && (!suspect.grave || !kept)) return true;
 
   const std::string start = precedent(*suspect.subject, match.end);

@@ -18,3 +18,9 @@ target_include_directories(serve_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(serve_bench PRIVATE weir_command weir_sandbox OpenSSL::Crypto)
 target_compile_definitions(serve_bench PRIVATE WEIR_GUARD_PROGRAM="$<TARGET_FILE:weir-guard>")
 add_dependencies(serve_bench weir-guard)
+
+add_executable(enforce_bench enforce_bench.cpp ${PROJECT_SOURCE_DIR}/tests/support/scratch_dir.cpp)
+target_link_libraries(enforce_bench PRIVATE weir_session)
+target_compile_definitions(enforce_bench PRIVATE
+  WEIR_GUARD_PROGRAM="$<TARGET_FILE:weir-guard>" WEIR_NOTES_SERVER="$<TARGET_FILE:notes-unsafe>")
+add_dependencies(enforce_bench weir-guard notes-unsafe)

@@ -49,7 +49,7 @@ TEST(Shell, RefusesNewStructure) {
           "ls ‹{a,b}›", "ls ‹$HOME›", "ls ‹a>b›", "ls '‹it's›'", "ls ‹#› x", "ls ‹a b›", "ls \"‹a\\›\" \"b\"", "ls ‹&›",
           "cat <<E\n‹$(b)›\nE\n", "cat <<'E'\n‹x\nE\nb›\nE\n", "echo '‹a;b›' ‹a;b›", "eval '‹a; b›'", "ls $'‹\\x41›'",
           "sh -c 'ls ‹a; b›'", "echo '‹a; b›' | sh", "env A=1 bash -lc '‹a; b›'", "ssh host '‹a; b›'", "ls ‹a ;›",
-          "ls ‹ ; b ›", "ls # ‹a\nb›"});
+          "ls ‹ ; b ›", "cat ‹a ›.txt", "cat a/‹ b›", "ls # ‹a\nb›"});
 }
 
 TEST(Shell, RefusesOptionsCommandsAndCode) {
@@ -150,7 +150,7 @@ TEST(Kept, StaysUntrustedButCommonWordsDoNot) {
   for (const char* text : {"ls ‹a; b›", "git log ‹--output=x›", "‹reboot›", "‹./a.sh› b"}) {
     EXPECT_NE(decision(marked("shell", text, "kept")), "allowed") << text;
   }
-  for (const char* text : {"‹git› log", "ls ‹-l› a", "a ‹|› b", "‹make› ‹test›", "git ‹log›", "ls ‹*›.c"}) {
+  for (const char* text : {"‹git› log", "ls ‹-l› a", "a ‹|› b", "‹make› ‹test›", "git ‹log›", "‹git log› -3", "ls ‹*›.c"}) {
     EXPECT_EQ(decision(marked("shell", text, "kept")), "allowed") << text;
   }
 }

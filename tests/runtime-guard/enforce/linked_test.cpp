@@ -8,6 +8,8 @@
 #include <netdb.h>
 #include <sqlite3.h>
 
+#include <deque>
+
 #include "tests/runtime-guard/mappers/postgres_server.hpp"
 #include "weir/enforce.hpp"
 
