@@ -8,6 +8,7 @@
 #include "analyzer/cli/pipeline.hpp"
 #include "analyzer/ir/format.hpp"
 #include "analyzer/report/audit/audit.hpp"
+#include "analyzer/report/audit/guard_log.hpp"
 #include "analyzer/report/explain.hpp"
 #include "analyzer/report/report.hpp"
 #include "analyzer/report/wording.hpp"
@@ -153,8 +154,10 @@ int run_report(const Arguments& arguments) {
   const auto outputs = outputs_for(arguments, arguments.format.value_or(by_name), audit_format_names);
   std::optional<report::Doctor> doctor;
   if (arguments.doctor) doctor = report::load_doctor(*arguments.doctor);
+  llvm::json::Value guard_log = nullptr;
+  if (arguments.log) guard_log = report::load_guard_log(*arguments.log);
   const Outcome outcome = with_progress(arguments, check);
-  const llvm::json::Value facts = report::audit(outcome, doctor, arguments.title.value_or(""));
+  const llvm::json::Value facts = report::audit(outcome, doctor, arguments.title.value_or(""), std::move(guard_log));
   for (const auto& [format, file] : outputs) {
     write_output(file, audit_format_names[format] == "json" ? report::serialise(facts) : report::audit_page(facts));
   }

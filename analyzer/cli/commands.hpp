@@ -13,7 +13,7 @@ struct Arguments {
   std::vector<std::string> paths;
   /// What follows `--`.
   std::vector<std::string> flags;
-  std::optional<std::string> build_dir, config, format, baseline, base, shard, doctor, title;
+  std::optional<std::string> build_dir, config, format, baseline, base, shard, doctor, log, title;
   std::string output = "-", sources = "model", colour = "auto", policy = "head";
   /// Further outputs of the same run, each FORMAT=FILE.
   std::vector<std::string> also;

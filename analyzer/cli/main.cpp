@@ -82,6 +82,7 @@ int run(std::vector<std::string> words) {
   add_gate_options(report, arguments);
   report.add_option("--format", arguments.format, "html or json (default: by the output's name)")->type_name("FORMAT");
   report.add_option("--doctor", arguments.doctor, "The output of 'weir-guard doctor --format json'")->type_name("FILE");
+  report.add_option("--log", arguments.log, "The log of 'weir-guard run'")->type_name("FILE");
   report.add_option("--title", arguments.title, "The name of what is audited")->type_name("TEXT");
 
   CLI::App& init = add_command("init", "Write weir.yaml and a CI file", run_init);

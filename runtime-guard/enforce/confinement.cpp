@@ -16,17 +16,58 @@ using Paths = std::vector<std::string>;
 /// Later versions also cut a server off from the terminal and from the sockets of databases.
 constexpr int newest_useful_abi = 3;
 
-constexpr const char* home_credentials[] = {
-    ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".oci", ".netrc", ".git-credentials", ".npmrc", ".pypirc",
-    ".pgpass", ".my.cnf", ".s3cfg", ".boto", ".vault-token", ".password-store", ".pki", ".mozilla", ".thunderbird",
-    ".bash_history", ".zsh_history", ".claude", ".claude.json", ".codex", ".gemini", ".cursor", ".gem/credentials",
-    ".cargo/credentials", ".cargo/credentials.toml", ".m2/settings.xml", ".gradle/gradle.properties",
-    ".terraform.d/credentials.tfrc.json", ".cache/huggingface/token", ".local/share/keyrings", ".local/share/kwalletd",
-    ".config/gcloud", ".config/gh", ".config/glab-cli", ".config/git/credentials", ".config/op", ".config/rclone",
-    ".config/sops", ".config/doctl", ".config/Claude", ".config/github-copilot", ".config/google-chrome",
-    ".config/chromium", ".config/BraveSoftware", ".config/microsoft-edge"};
+constexpr const char* home_credentials[] = {".ssh",
+                                            ".gnupg",
+                                            ".aws",
+                                            ".azure",
+                                            ".kube",
+                                            ".docker",
+                                            ".oci",
+                                            ".netrc",
+                                            ".git-credentials",
+                                            ".npmrc",
+                                            ".pypirc",
+                                            ".pgpass",
+                                            ".my.cnf",
+                                            ".s3cfg",
+                                            ".boto",
+                                            ".vault-token",
+                                            ".password-store",
+                                            ".pki",
+                                            ".mozilla",
+                                            ".thunderbird",
+                                            ".bash_history",
+                                            ".zsh_history",
+                                            ".claude",
+                                            ".claude.json",
+                                            ".codex",
+                                            ".gemini",
+                                            ".cursor",
+                                            ".gem/credentials",
+                                            ".cargo/credentials",
+                                            ".cargo/credentials.toml",
+                                            ".m2/settings.xml",
+                                            ".gradle/gradle.properties",
+                                            ".terraform.d/credentials.tfrc.json",
+                                            ".cache/huggingface/token",
+                                            ".local/share/keyrings",
+                                            ".local/share/kwalletd",
+                                            ".config/gcloud",
+                                            ".config/gh",
+                                            ".config/glab-cli",
+                                            ".config/git/credentials",
+                                            ".config/op",
+                                            ".config/rclone",
+                                            ".config/sops",
+                                            ".config/doctl",
+                                            ".config/Claude",
+                                            ".config/github-copilot",
+                                            ".config/google-chrome",
+                                            ".config/chromium",
+                                            ".config/BraveSoftware",
+                                            ".config/microsoft-edge"};
 
-constexpr const char* system_credentials[] = {"/etc/shadow",  "/etc/shadow-",     "/etc/gshadow",
+constexpr const char* system_credentials[] = {"/etc/shadow",   "/etc/shadow-",     "/etc/gshadow",
                                               "/etc/gshadow-", "/etc/ssl/private", "/run/secrets"};
 
 Paths hidden_paths(const rules::GuardPolicy& guard) {
@@ -61,8 +102,9 @@ void allow_except(sandbox::Ruleset& ruleset, const std::string& path, Access acc
 sandbox::Ruleset confinement_for(const Settings& settings) {
   const int abi = sandbox::kernel_landlock_abi();
   if (abi <= 0) {
-    throw sandbox::Failure("Landlock is unavailable; use Linux 5.13 or later with 'landlock' in lsm=, or choose "
-                           "--dangerously-without-landlock");
+    throw sandbox::Failure(
+        "Landlock is unavailable; use Linux 5.13 or later with 'landlock' in lsm=, or choose "
+        "--dangerously-without-landlock");
   }
   sandbox::Ruleset ruleset(std::min(abi, newest_useful_abi));
   const rules::GuardPolicy& guard = settings.guard;

@@ -37,8 +37,9 @@ int main(int count, char** arguments) try {
   using namespace weir::enforcement;
   std::ios::sync_with_stdio(false);
   weir::EnforceOptions options;
-  const auto operands = weir::cli::parse_options({arguments, static_cast<std::size_t>(count)},
-                                                 "weir-guard judge [OPTION...] < RECORDS.jsonl", policy_options(options));
+  const auto operands =
+      weir::cli::parse_options({arguments, static_cast<std::size_t>(count)},
+                               "weir-guard judge [OPTION...] < RECORDS.jsonl", policy_options(options));
   if (!operands) return 0;
   if (!operands->empty()) throw weir::cli::UsageError("records come on standard input");
   const Settings settings = read_settings(options, true);

@@ -39,8 +39,8 @@ Result<void> enforce(const EnforceOptions& options) {
     if (confines && sandbox::list_folder(AT_FDCWD, "/proc/self/task").size() > 1) {
       return Refusal{"", "declaration", "Landlock would miss the threads that are running; call enforce() first"};
     }
-    auto started = std::make_unique<enforcement::Session>(
-        options, std::vector{sandbox::link_target(AT_FDCWD, "/proc/self/exe")}, [] { enforcement::exempt = true; });
+    auto started =
+        std::make_unique<enforcement::Session>(options, std::vector<std::string>{}, [] { enforcement::exempt = true; });
     started->confine();
     session = started.release();
   } catch (const std::exception& error) {

@@ -13,7 +13,8 @@ inline auto adding_to(std::vector<std::string>& values) {
 inline std::vector<cli::Option> policy_options(EnforceOptions& options) {
   return {{"root", "DIR", "Where untrusted paths may lead (the working directory)", adding_to(options.roots)},
           {"origin", "URL", "An origin that untrusted text may choose (none)", adding_to(options.origins)},
-          {"config", "FILE", "The policy (the nearest weir.yaml)", [&](const std::string& file) { options.config = file; }}};
+          {"config", "FILE", "The policy (the nearest weir.yaml)",
+           [&](const std::string& file) { options.config = file; }}};
 }
 
 }  // namespace weir::enforcement

@@ -58,8 +58,10 @@ std::optional<Objection> decide_record(const Json& record, Settings settings) {
   if (!record.is_object()) throw std::invalid_argument("expected one JSON object");
   if (!record.contains("untrusted")) throw std::invalid_argument("'untrusted' is missing");
   if (!record.contains("text") && !record.contains("argv")) throw std::invalid_argument("'text' is missing");
-  if (record.contains("root")) settings.guard.roots = {std::filesystem::weakly_canonical(std::filesystem::absolute(text_of(record, "root")))};
-  const std::string folder = settings.guard.roots.empty() ? std::filesystem::current_path().string() : settings.guard.roots[0];
+  if (record.contains("root"))
+    settings.guard.roots = {std::filesystem::weakly_canonical(std::filesystem::absolute(text_of(record, "root")))};
+  const std::string folder =
+      settings.guard.roots.empty() ? std::filesystem::current_path().string() : settings.guard.roots[0];
   const std::string text = text_of(record, "text");
   const Texts arguments = texts_of(record, "argv");
   const Texts environment = texts_of(record, "environment");

@@ -100,8 +100,9 @@ std::optional<std::string> Relay::from_client(std::string_view line) {
     if (session_.monitors()) return std::nullopt;
     // The server's parser may be more forgiving, and would then act on strings that were never learnt.
     const Json error = {{"code", -32700},
-                        {"message", "weir-guard refused this message: it is not one line of valid JSON and Unicode, "
-                                    "nested at most 200 deep"}};
+                        {"message",
+                         "weir-guard refused this message: it is not one line of valid JSON and Unicode, "
+                         "nested at most 200 deep"}};
     return Json{{"jsonrpc", "2.0"}, {"id", guess_id(line)}, {"error", error}}.dump() + '\n';
   }
   if (!message.is_array()) read_request(message);

@@ -34,7 +34,8 @@ std::string find_on_path(const std::string& name) {
 bool is_static(const std::string& program) {
   const Descriptor file(open(program.c_str(), O_RDONLY | O_CLOEXEC));
   Elf64_Ehdr header{};
-  if (pread(file.get(), &header, sizeof header, 0) != sizeof header || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
+  if (pread(file.get(), &header, sizeof header, 0) != sizeof header ||
+      std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
     return false;
   }
   Elf64_Phdr segment{};
@@ -167,14 +168,15 @@ int main(int count, char** arguments) try {
   using Text = const std::string&;
   weir::EnforceOptions options;
   std::vector<weir::cli::Option> known = policy_options(options);
-  known.insert(known.end(),
-               {{"write", "PATH", "Somewhere else that the server may write", adding_to(options.write)},
-                {"read", "PATH", "A credential that the server may read", adding_to(options.read)},
-                {"hide", "PATH", "Something else that the server may not read", adding_to(options.hide)},
-                {"log", "FILE", "Add each decision to this file, as JSON Lines", [&](Text file) { options.log = file; }},
-                {"monitor", nullptr, "Refuse and confine nothing; only log", [&](Text) { options.monitor = true; }},
-                {"dangerously-without-landlock", nullptr, "Rely on the sink checks alone",
-                 [&](Text) { options.dangerously_without_landlock = true; }}});
+  known.insert(
+      known.end(),
+      {{"write", "PATH", "Somewhere else that the server may write", adding_to(options.write)},
+       {"read", "PATH", "A credential that the server may read", adding_to(options.read)},
+       {"hide", "PATH", "Something else that the server may not read", adding_to(options.hide)},
+       {"log", "FILE", "Add each decision to this file, as JSON Lines", [&](Text file) { options.log = file; }},
+       {"monitor", nullptr, "Refuse and confine nothing; only log", [&](Text) { options.monitor = true; }},
+       {"dangerously-without-landlock", nullptr, "Rely on the sink checks alone",
+        [&](Text) { options.dangerously_without_landlock = true; }}});
   const auto command = weir::cli::parse_options({arguments, static_cast<std::size_t>(count)},
                                                 "weir-guard run [OPTION...] -- SERVER [ARGUMENT...]", known);
   if (command && command->empty()) throw weir::cli::UsageError("no server was given");

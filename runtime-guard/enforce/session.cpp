@@ -16,6 +16,7 @@
 #include "runtime-guard/sandbox/files.hpp"
 #include "runtime-guard/sandbox/helper_process.hpp"
 #include "runtime-guard/scan/finding.hpp"
+#include "weir/sandbox.hpp"
 
 namespace weir::enforcement {
 namespace {
@@ -130,7 +131,8 @@ void Session::listen() {
   const std::string path = folder() + filter_file;
   const Descriptor file(must(open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0400), "make " + path));
   errno = posix_fallocate(file.get(), 0, sizeof(Filter));
-  void* mapped = errno != 0 ? MAP_FAILED : mmap(nullptr, sizeof(Filter), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
+  void* mapped =
+      errno != 0 ? MAP_FAILED : mmap(nullptr, sizeof(Filter), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
   if (mapped == MAP_FAILED) throw sandbox::Failure(sandbox::cannot("map " + path));
   filter_ = new (mapped) Filter{.monitor = monitor_};
 
@@ -168,14 +170,16 @@ void Session::announce(const std::vector<std::string>& command) {
   say(std::string(monitor_ ? "monitoring only" : "enforcing") + "; roots: " + roots +
       "; policy: " + (settings.config.empty() ? "built-in" : settings.config));
   say(std::string("layers: sink checks ") + (monitor_ ? "log" : "on") + "; Landlock " +
-      (ruleset_ ? "on, so credentials are unreadable and writes go only to the roots and " + listed(settings.guard.write)
-                : "OFF"));
-  write_log(Json{{"version", log_version},
-                 {"event", "start"},
-                 {"time", utc_now()},
-                 {"server", shown(fs::path(command.at(0)).filename().native())},
-                 {"mode", monitor_ ? "monitor" : "enforce"},
-                 {"layers", ruleset_ ? Json{"sinks", "landlock"} : Json::array({"sinks"})}}
+      (ruleset_
+           ? "on, so credentials are unreadable and writes go only to the roots and " + listed(settings.guard.write)
+           : "OFF"));
+  write_log(Json{
+      {"version", log_version},
+      {"event", "start"},
+      {"time", utc_now()},
+      {"server", shown(command.empty() ? program_invocation_short_name : fs::path(command[0]).filename().string())},
+      {"mode", monitor_ ? "monitor" : "enforce"},
+      {"layers", ruleset_ ? Json{"sinks", "landlock"} : Json::array({"sinks"})}}
                 .dump());
 }
 
@@ -210,9 +214,9 @@ void Session::learn(std::string_view text, const Origin& origin) {
   }
   auto newest = memory.needles().rbegin();
   for (std::size_t i = 0; i < count && newest != memory.needles().rend(); ++i, ++newest) {
- add_name(newest->text, filter_->names);
- add_name(newest->text, filter_->recent_names);
-}
+    add_name(newest->text, filter_->names);
+    add_name(newest->text, filter_->recent_names);
+  }
   if (text.find('%') != std::string_view::npos) filter_->any_percent = true;
   if (count > 0) filter_->any_text = true;
 }
@@ -259,7 +263,8 @@ bool Session::answer(const QuestionHeader& header, std::string_view texts) {
     return text;
   };
   Question question{.sink = header.sink, .from_descriptor = header.from_descriptor, .follows = header.follows};
-  for (std::string_view* field : {&question.asker, &question.function, &question.folder, &question.text}) *field = take();
+  for (std::string_view* field : {&question.asker, &question.function, &question.folder, &question.text})
+    *field = take();
   while (!texts.empty()) {
     (question.arguments.size() < header.arguments ? question.arguments : question.environment).push_back(take());
   }

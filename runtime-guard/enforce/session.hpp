@@ -14,7 +14,8 @@ inline constexpr int log_version = 1;
 /// Thread-safe.
 class Session {
  public:
-  /// `command` starts the server, and `on_thread` runs first on the session's own thread. Throws std::runtime_error.
+  /// `command` starts the server, unless that is this process. `on_thread` runs first on the session's own thread.
+  /// Throws std::runtime_error.
   Session(const EnforceOptions& options, const std::vector<std::string>& command, void (*on_thread)() = nullptr);
   ~Session();
 

@@ -109,8 +109,9 @@ Settings read_settings(const EnforceOptions& options, bool on_trial) {
     if (on_trial || !can_replace(without, file)) {
       read_config(file, settings);
     } else {
-      settings.notes.push_back(file.string() + " is not read, because the server could write it; name a copy outside "
-                                               "the roots with --config");
+      settings.notes.push_back(file.string() +
+                               " is not read, because the server could write it; name a copy outside "
+                               "the roots with --config");
     }
   }
   if (settings.guard.roots.empty()) settings.guard.roots = default_roots();

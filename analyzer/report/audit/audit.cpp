@@ -103,7 +103,8 @@ Tally tally(const std::vector<Route>& routes, rules::RuleSet rules) {
   return result;
 }
 
-Object audit(const findings::Outcome& outcome, const std::optional<Doctor>& doctor, std::string_view title) {
+Object audit(const findings::Outcome& outcome, const std::optional<Doctor>& doctor, std::string_view title,
+             Value guard_log) {
   const std::vector<Route> routes = routes_of(outcome);
   const Tally all = tally(routes, rules::all_rules);
   Array answers = questions(routes, outcome.coverage, doctor);
@@ -117,6 +118,7 @@ Object audit(const findings::Outcome& outcome, const std::optional<Doctor>& doct
   facts["questions"] = std::move(answers);
   facts["matrix"] = matrix(routes, outcome);
   facts["doctor"] = describe(doctor);
+  facts["guard_log"] = std::move(guard_log);
   (*facts.getObject("coverage"))["summary"] = array_of(coverage_lines(outcome.coverage), valid_utf8);
   return facts;
 }

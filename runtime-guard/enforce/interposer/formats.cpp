@@ -42,17 +42,17 @@ int refuse_into(char* buffer, std::size_t size) {
 
 #define WEIR_LIST(...) __VA_ARGS__
 /// A function that takes a va_list, and its variadic twin. Parameters and arguments are those before the format.
-#define WEIR_FORMAT(name, list_name, parameters, arguments, failure)                   \
+#define WEIR_FORMAT(name, list_name, parameters, arguments, failure)                      \
   WEIR_REPLACE(int, list_name, (WEIR_LIST parameters const char* format, va_list rest)) { \
-    if (!allows_format(#name, format)) return failure;                                 \
-    return WEIR_NEXT(list_name)(WEIR_LIST arguments format, rest);                     \
-  }                                                                                    \
-  WEIR_REPLACE(int, name, (WEIR_LIST parameters const char* format, ...)) {            \
-    va_list rest;                                                                      \
-    va_start(rest, format);                                                            \
-    const int length = hook_##list_name(WEIR_LIST arguments format, rest);             \
-    va_end(rest);                                                                      \
-    return length;                                                                     \
+    if (!allows_format(#name, format)) return failure;                                    \
+    return WEIR_NEXT(list_name)(WEIR_LIST arguments format, rest);                        \
+  }                                                                                       \
+  WEIR_REPLACE(int, name, (WEIR_LIST parameters const char* format, ...)) {               \
+    va_list rest;                                                                         \
+    va_start(rest, format);                                                               \
+    const int length = hook_##list_name(WEIR_LIST arguments format, rest);                \
+    va_end(rest);                                                                         \
+    return length;                                                                        \
   }
 
 // clang-format off

@@ -71,9 +71,9 @@ Function next(std::atomic<void*>& cache, const char* name, void* caller = nullpt
 // NOLINTBEGIN(bugprone-macro-parentheses)
 
 /// Starts the definition of `name` under another C++ name, so that it need not match any header's declaration.
-#define WEIR_REPLACE(Return, name, parameters)                                       \
+#define WEIR_REPLACE(Return, name, parameters)                                        \
   extern "C" [[gnu::visibility("default")]] Return hook_##name parameters asm(#name); \
-  [[maybe_unused]] static constinit std::atomic<void*> next_##name;                                   \
+  [[maybe_unused]] static constinit std::atomic<void*> next_##name;                   \
   Return hook_##name parameters
 
 #define WEIR_NEXT(name) next<decltype(&hook_##name)>(next_##name, #name, __builtin_return_address(0))

@@ -93,7 +93,8 @@ void name_folder(int folder, char (&name)[PATH_MAX]) {
 bool ask(const Query& query) {
   char folder[PATH_MAX];
   folder[0] = '\0';
-  if (query.sink >= Sink::read && query.sink <= Sink::library && query.text[0] != '/') name_folder(query.folder, folder);
+  if (query.sink >= Sink::read && query.sink <= Sink::library && query.text[0] != '/')
+    name_folder(query.folder, folder);
   QuestionHeader header{};
   header.sink = query.sink;
   header.from_descriptor = query.folder != AT_FDCWD;

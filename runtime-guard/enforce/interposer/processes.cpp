@@ -92,10 +92,10 @@ WEIR_HOOK(void*, popen, (const char* command, const char* mode), (command, mode)
 WEIR_HOOK(int, wordexp, (const char* words, void* result, int flags), (words, result, flags),
           allows_shell(function, words), WRDE_BADCHAR)
 
-#define WEIR_EXEC(name)                                                                 \
-  WEIR_REPLACE(int, name, (const char* program, Words arguments, Words environment)) {  \
-    const auto real = WEIR_NEXT(name);                                                  \
-    return start_program(#name, program, arguments, environment, -1,                    \
+#define WEIR_EXEC(name)                                                                     \
+  WEIR_REPLACE(int, name, (const char* program, Words arguments, Words environment)) {      \
+    const auto real = WEIR_NEXT(name);                                                      \
+    return start_program(#name, program, arguments, environment, -1,                        \
                          [&](Words entries) { return real(program, arguments, entries); }); \
   }
 WEIR_EXEC(execve)
@@ -113,12 +113,12 @@ WEIR_REPLACE(int, fexecve, (int file, Words arguments, Words environment)) {
                        [&](Words entries) { return real(file, arguments, entries); });
 }
 
-#define WEIR_SPAWN(name)                                                                                              \
-  WEIR_REPLACE(int, name,                                                                                             \
+#define WEIR_SPAWN(name)                                                                                               \
+  WEIR_REPLACE(int, name,                                                                                              \
                (pid_t * id, const char* program, void* actions, void* settings, Words arguments, Words environment)) { \
-    const auto real = WEIR_NEXT(name);                                                                                \
-    return start_program(#name, program, arguments, environment, EACCES,                                              \
-                         [&](Words entries) { return real(id, program, actions, settings, arguments, entries); });    \
+    const auto real = WEIR_NEXT(name);                                                                                 \
+    return start_program(#name, program, arguments, environment, EACCES,                                               \
+                         [&](Words entries) { return real(id, program, actions, settings, arguments, entries); });     \
   }
 WEIR_SPAWN(posix_spawn)
 WEIR_SPAWN(posix_spawnp)
@@ -126,13 +126,13 @@ WEIR_SPAWN(posix_spawnp)
 WEIR_REPLACE(int, execv, (const char* program, Words arguments)) { return hook_execve(program, arguments, environ); }
 WEIR_REPLACE(int, execvp, (const char* program, Words arguments)) { return hook_execvpe(program, arguments, environ); }
 
-#define WEIR_EXEC_LIST(name, target, environment)                                                          \
-  WEIR_REPLACE(int, name, (const char* program, const char* first, ...)) {                                 \
-    va_list rest;                                                                                          \
-    va_start(rest, first);                                                                                 \
+#define WEIR_EXEC_LIST(name, target, environment)                                                                \
+  WEIR_REPLACE(int, name, (const char* program, const char* first, ...)) {                                       \
+    va_list rest;                                                                                                \
+    va_start(rest, first);                                                                                       \
     const int result = with_list(first, rest, [&](Words words) { return target(program, words, environment); }); \
-    va_end(rest);                                                                                          \
-    return result;                                                                                         \
+    va_end(rest);                                                                                                \
+    return result;                                                                                               \
   }
 WEIR_EXEC_LIST(execl, hook_execve, environ)
 WEIR_EXEC_LIST(execlp, hook_execvpe, environ)

@@ -45,10 +45,11 @@ bool is_idly_padded(std::string_view text, const Match& match) {
 
 /// Variables that make a program load or run something.
 bool names_code(std::string_view name) {
-  static constexpr std::string_view starts[] = {"LD_",      "BASH_", "PYTHON",      "PERL", "RUBY", "NODE_",
+  static constexpr std::string_view starts[] = {"LD_",        "BASH_", "PYTHON",      "PERL", "RUBY", "NODE_",
                                                 "GIT_CONFIG", "LUA_",  "npm_config_", "PIP_", "JAVA_"};
   static constexpr std::string_view ends[] = {"PATH", "PAGER", "EDITOR", "ASKPASS", "_COMMAND", "_OPTIONS", "FLAGS"};
-  return is_listed(name, " ENV IFS SHELL SHELLOPTS PS4 HOME CC CXX VISUAL BROWSER LESSOPEN GIT_SSH GIT_EXTERNAL_DIFF ") ||
+  return is_listed(name,
+                   " ENV IFS SHELL SHELLOPTS PS4 HOME CC CXX VISUAL BROWSER LESSOPEN GIT_SSH GIT_EXTERNAL_DIFF ") ||
          std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); }) ||
          std::ranges::any_of(ends, [&](std::string_view end) { return name.ends_with(end); });
 }
@@ -83,7 +84,9 @@ class CommandCheck {
     return rules::find_program(trial_.judge_.settings().programs, words_[index]);
   }
 
-  void mark_from(std::size_t first, Use use) { std::fill(uses_.begin() + std::min(first, uses_.size()), uses_.end(), use); }
+  void mark_from(std::size_t first, Use use) {
+    std::fill(uses_.begin() + std::min(first, uses_.size()), uses_.end(), use);
+  }
 
   void read_program(std::size_t at) {
     if (++depth_ > deepest) throw TooComplex();
@@ -119,9 +122,8 @@ class CommandCheck {
         trial_.check_variable(word);
       } else if (word.empty() || word[0] < '0' || word[0] > '9') {
         // This may be an option's value or a subcommand, with the program still to come.
-        const auto later = std::ranges::find_if(words_.subspan(i), [&](const std::string_view& other) {
-          return find(&other - words_.data()) != nullptr;
-        });
+        const auto later = std::ranges::find_if(
+            words_.subspan(i), [&](const std::string_view& other) { return find(&other - words_.data()) != nullptr; });
         if (joins_words) return mark_from(i, Use::code);
         read_program(i);
         const std::size_t known = i + (later - words_.subspan(i).begin());
@@ -164,8 +166,9 @@ class CommandCheck {
         ++i;
       } else if (is_option(word)) {
         uses_[i] = word.size() > 2 ? Use::code : Use::option;
-        const bool takes_code = word[1] == '-' ? is_listed(word, " --eval --print --expression --file --require --import ")
-                                               : holds_any(word.substr(word.size() - 1), is_filter ? "ef" : "ceEprIWX");
+        const bool takes_code = word[1] == '-'
+                                    ? is_listed(word, " --eval --print --expression --file --require --import ")
+                                    : holds_any(word.substr(word.size() - 1), is_filter ? "ef" : "ceEprIWX");
         if (!takes_code || i + 1 == words_.size() || is_option(words_[i + 1])) continue;
         uses_[++i] = Use::code;
         has_code |= is_filter || holds_any(word.substr(word.size() - 1), "ceEpl");
@@ -182,7 +185,8 @@ class CommandCheck {
   void read_plain(std::size_t at, const rules::Program* program) {
     static const rules::Program unlisted;
     const rules::Program& known = program ? *program : unlisted;
-    bool awaits_subcommand = std::ranges::any_of(known.command_words, [](const std::string& word) { return word[0] != '-'; });
+    bool awaits_subcommand =
+        std::ranges::any_of(known.command_words, [](const std::string& word) { return word[0] != '-'; });
     for (std::size_t i = at + 1; i < words_.size(); ++i) {
       const std::string_view word = words_[i];
       const bool has_next = i + 1 < words_.size();
@@ -213,8 +217,14 @@ class CommandCheck {
     const Needle& needle = *match.needle;
     const std::size_t offset = match.begin - begin;
     const bool fills_word = offset == 0 && match.size() == word.size();
-    const auto object = [&](Rule rule, const char* reason, bool grave, bool may_be_constant) {
-      trial_.suspect({&subject, match, rule, reason, grave, may_be_constant});
+    const bool fills_value = is_option(word) && offset == word.find('=') + 1 && offset + match.size() == word.size();
+    const auto object = [&](Rule rule, const char* reason, bool grave = false) {
+      // The context of an argument in the server's source is a list, not a line.
+      const bool is_weighty = grave || !needle.plain || needle.in_flight();
+      if (is_weighty && words_.size() > 1 && offset + match.size() <= word.size() &&
+          trial_.is_own_list(words_.subspan(std::max<std::size_t>(index, 1) - 1, 2)))
+        return;
+      trial_.suspect({&subject, match, rule, reason, grave});
     };
     if (offset + match.size() > word.size()) {
       // Blanks around it are not its doing, and the trimmed string is weighed too.
@@ -223,7 +233,7 @@ class CommandCheck {
       for (std::size_t i = index, at = begin; is_own && at < match.end; at += words_[i++].size() + 1) {
         is_own = trial_.is_own_constant(i == 0 ? base_name(words_[i]) : words_[i]);
       }
-      if (!is_own || (needle.in_flight() && index == 0)) object(Rule::exec, "would become more than one argument", false, false);
+      if (!is_own || needle.in_flight()) object(Rule::exec, "would become more than one argument");
       return;
     }
     const bool is_long_option = offset == 0 && is_option(needle.text) && match.size() > 4;
@@ -234,29 +244,29 @@ class CommandCheck {
         const bool reaches_end = offset + match.size() == word.size();
         if (needle.plain && (!reaches_end || match.size() < base_name(word).size())) return;
         const bool alone = words_.size() == 1;
-        return object(Rule::exec, "would choose the program", alone || (holds(needle.text, "/") && !is_system_path(word)),
-                      index + 1 < words_.size() && trial_.is_own_constant(words_[index + 1]));
+        return object(Rule::exec, "would choose the program",
+                      alone || (holds(needle.text, "/") && !is_system_path(word)));
       }
       case Use::subcommand:
-        if (fills_word) object(Rule::exec, "would choose the subcommand", false, true);
+        if (fills_word) object(Rule::exec, "would choose the subcommand");
         return;
       case Use::option:
         if (offset == 0 || (offset <= word.find_first_not_of('-') && holds(needle.text, "="))) {
-          if (match.size() > 1) object(Rule::exec, "would become an option", is_long_option, true);
+          if (match.size() > 1) object(Rule::exec, "would become an option", is_long_option);
           return;
         }
         break;
       case Use::code:
         // A plain word inside the server's own code cannot change its structure.
-        if (needle.plain && !fills_word && !is_long_option && !holds(needle.text, "..")) break;
-        return object(rule_, "would be run as code", is_long_option || holds(needle.text, "/"), !needle.in_flight());
+        if (needle.plain && !fills_word && !fills_value && !is_long_option && !holds(needle.text, "..")) break;
+        return object(rule_, "would be run as code", is_long_option || holds(needle.text, "/"));
       case Use::tool_argument:
         if (needle.plain && !fills_word) return;
-        return object(rule_, "would be an argument of a program that runs code", is_long_option, false);
+        return object(rule_, "would be an argument of a program that runs code", is_long_option);
       case Use::data:
         break;
     }
-    if (uses_[index] == Use::data || (offset > 0 && word[offset - 1] == '=')) trial_.note_literal(match);
+    if (uses_[index] == Use::data || (offset > 0 && word[offset - 1] == '=')) trial_.note_literal(subject, match);
     needle.passed = true;
   }
 
@@ -314,7 +324,7 @@ void Trial::check_shell(std::string_view text, int depth) {
                            (word.role == Role::assignment && match.begin <= word.begin + word.value.find('='));
       if (expands) reason = "would be expanded by the shell";
       if (!expands && !is_name && (holds(word.value, matched) || !match.needle->has(Form::text))) {
-        note_literal(match);
+        note_literal(subject, match);
         continue;
       }
     } else if (is_idly_padded(text, match)) {
@@ -333,7 +343,8 @@ void Trial::check_variable(std::string_view entry) {
   const Subject& subject = examine(Sink::exec, std::string(entry));
   for (const Match& match : subject.matches) {
     if (match.begin == 0 && match.end >= equals) {
-      if (is_code || match.end > equals) suspect({&subject, match, Rule::exec, "would name an environment variable", is_code});
+      if (is_code || match.end > equals)
+        suspect({&subject, match, Rule::exec, "would name an environment variable", is_code});
     } else if (is_code && match.begin > equals && holds_any(entry.substr(match.begin - 1, 1), "=: ") &&
                (match.end == entry.size() || holds_any(entry.substr(match.end, 1), ": "))) {
       suspect({&subject, match, Rule::exec, "would be in an environment variable that loads code"});

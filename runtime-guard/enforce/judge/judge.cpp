@@ -31,7 +31,8 @@ std::string percent_decoded(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     unsigned byte = 0;
     const char* digits = text.data() + i + 1;
-    const bool encoded = text[i] == '%' && i + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    const bool encoded =
+        text[i] == '%' && i + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
     result += encoded ? static_cast<char>(byte) : text[i];
     if (encoded) i += 2;
   }
@@ -106,7 +107,8 @@ std::size_t Judge::learn(std::string_view whole, const Origin& origin) {
     if (text.starts_with("/") && holds(text, "..")) add(normalised(root + std::string(text)), Form::path);
     struct stat status{};
     if (!joined.starts_with(root) || stat(joined.c_str(), &status) != 0) continue;
-    if (const std::string real = resolved("", joined, true); !is_within(real, settings_.guard.roots)) add(real, Form::path);
+    if (const std::string real = resolved("", joined, true); !is_within(real, settings_.guard.roots))
+      add(real, Form::path);
   }
   return count;
 }
@@ -151,10 +153,12 @@ std::optional<Objection> Judge::decide(const Question& question) {
     }
     for (const std::string_view entry : question.environment) trial.check_variable(entry);
   } catch (const TooComplex& error) {
-    static constexpr Rule rule_of_sink[] = {Rule::shell, Rule::exec,      Rule::sql,     Rule::sql,     Rule::path,   Rule::path,
-                                            Rule::eval,  Rule::template_, Rule::network, Rule::network, Rule::network};
+    static constexpr Rule rule_of_sink[] = {Rule::shell,   Rule::exec,    Rule::sql,    Rule::sql,
+                                            Rule::path,    Rule::path,    Rule::eval,   Rule::template_,
+                                            Rule::network, Rule::network, Rule::network};
     if (memory_.needles().empty()) return std::nullopt;
-    return Objection{rule_of_sink[static_cast<int>(question.sink)], error.what(), memory_.needles().back().origins.back()};
+    return Objection{rule_of_sink[static_cast<int>(question.sink)], error.what(),
+                     memory_.needles().back().origins.back()};
   }
   return trial.verdict();
 }

@@ -11,11 +11,14 @@ constexpr std::size_t least_cut = 48;
 /// Bytes compared in one search.
 constexpr std::size_t most_work = 1U << 29U;
 
-std::uint32_t extend(std::uint32_t hash, char byte) { return (hash + static_cast<unsigned char>(byte) + 1) * 0x9E3779B1U; }
+std::uint32_t extend(std::uint32_t hash, char byte) {
+  return (hash + static_cast<unsigned char>(byte) + 1) * 0x9E3779B1U;
+}
 
 bool is_plain(std::string_view text) {
-  return std::ranges::all_of(
-      text, [](char byte) { return is_word_byte(byte) || std::string_view("-./:,+@").find(byte) != std::string::npos; });
+  return std::ranges::all_of(text, [](char byte) {
+    return is_word_byte(byte) || std::string_view("-./:,+@").find(byte) != std::string::npos;
+  });
 }
 
 bool splits_word(std::string_view text, std::size_t at) {

@@ -37,9 +37,9 @@ struct Origin {
 enum class Form : std::uint8_t {
   text,
   escaped,  ///< With its quotes escaped, which may be right for one place and wrong for another.
-  path,  ///< Normalised or resolved. Counts only in paths.
-  tail,  ///< What is left of `../x` once it is joined to a folder and normalised. Counts only in paths.
-  host,  ///< The host of a URL. Counts only as a host.
+  path,     ///< Normalised or resolved. Counts only in paths.
+  tail,     ///< What is left of `../x` once it is joined to a folder and normalised. Counts only in paths.
+  host,     ///< The host of a URL. Counts only as a host.
 };
 
 struct Needle {

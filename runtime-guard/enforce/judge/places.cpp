@@ -70,7 +70,7 @@ void Trial::check_path(const Question& question) {
           is_protected(std::string_view(*real).substr(root->size())) &&
           (placing.last || is_protected(path.substr(match.begin, match.size()))) &&
           (match.begin > 0 || !question.from_descriptor)) {
-        suspect({&subject, match, Rule::path, "would change a file that other tools run or obey", true, false, !kept});
+        suspect({&subject, match, Rule::path, "would change a file that other tools run or obey", true, !kept});
       }
       continue;
     }
@@ -82,14 +82,15 @@ void Trial::check_path(const Question& question) {
       // The server chose the folder. Outside the roots, a name in it is the server's own business, unless that
       // folder holds a root too.
       const std::string folder = judge_.resolved(question.folder, before.empty() ? "." : before, true);
-      const bool holds_root = folder == "/" || (!folder.empty() && std::ranges::any_of(roots, [&](const std::string& root) {
-                                                  return is_within(root, {folder});
-                                                }));
+      const bool holds_root =
+          folder == "/" || (!folder.empty() && std::ranges::any_of(roots, [&](const std::string& root) {
+            return is_within(root, {folder});
+          }));
       const bool is_tail = needle.has(Form::tail);
       const bool chosen = placing.last && (holds_root ? !kept || is_tail : !kept && is_tail);
       if (!is_within(folder, roots) && !chosen) continue;
     }
-    suspect({&subject, match, Rule::path, "leads outside the root", true, false, !kept});
+    suspect({&subject, match, Rule::path, "leads outside the root", true, !kept});
   }
 }
 
@@ -102,7 +103,7 @@ void Trial::check_library(std::string_view path) {
     const bool is_planted = judge_.settings().is_writable(path) || path.starts_with('.');
     const bool in_flight = match.needle->in_flight();
     if (match.begin == 0 || placing.climbs || (in_flight && (is_planted || match.end == path.size()))) {
-      suspect({&subject, match, Rule::eval, "would choose a library to load", true, false, in_flight});
+      suspect({&subject, match, Rule::eval, "would choose a library to load", true, in_flight});
     }
   }
 }
@@ -131,7 +132,8 @@ bool Trial::is_allowed_host(std::string_view host) const {
     const std::string_view scheme = origin.substr(0, origin.find(':'));
     std::uint16_t port = scheme == "https" ? 443 : 80;
     std::from_chars(origin.begin() + origin.rfind(':') + 1, origin.end(), port);
-    return judge_.network_.check_origin(scheme, host, port) && (!address || judge_.network_.check_address(*address, port));
+    return judge_.network_.check_origin(scheme, host, port) &&
+           (!address || judge_.network_.check_address(*address, port));
   });
 }
 
@@ -150,7 +152,8 @@ void Trial::check_connection(std::string_view text) {
   const Subject& subject = examine(Sink::connection, std::string(text));
   for (const Match& match : subject.matches) {
     const std::string_view before = text.substr(0, text.substr(0, match.begin).find_last_not_of("' ") + 1);
-    if ((holds(match.needle->text, "=") && match.size() > 1) || before.ends_with("host=") || before.ends_with("hostaddr=")) {
+    if ((holds(match.needle->text, "=") && match.size() > 1) || before.ends_with("host=") ||
+        before.ends_with("hostaddr=")) {
       suspect({&subject, match, Rule::network, "would choose the database server or a setting of the connection"});
     }
   }

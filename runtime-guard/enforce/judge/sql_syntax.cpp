@@ -109,7 +109,8 @@ std::optional<std::vector<SqlToken>> postgres_tokens(std::string_view text) {
     }
     rest.remove_prefix(size);
     if (values[1] >= values[2] || values[2] > text.size()) return std::nullopt;
-    tokens.push_back({values[4] == string_constant ? Kind::string : kind_of(text.substr(values[1])), values[1], values[2]});
+    tokens.push_back(
+        {values[4] == string_constant ? Kind::string : kind_of(text.substr(values[1])), values[1], values[2]});
   }
   return tokens;
 }

@@ -38,7 +38,8 @@ void Trial::check_sql(Sink engine, std::string_view text) {
       if (!is_word) suspect({&subject, match, Rule::sql, "is in SQL that cannot be parsed"});
       continue;
     }
-    // One word or sign is far more often a bound value that the statement happens to hold. A trimmed string is weighed too.
+    // One word or sign is far more often a bound value that the statement happens to hold. A trimmed string is weighed
+    // too.
     const bool is_padded = (matched.starts_with(' ') || matched.ends_with(' ')) && !holds(matched, "\n");
     auto token = std::ranges::upper_bound(*tokens, match.begin, {}, &SqlToken::end);
     if (token == tokens->end() || is_padded) continue;
@@ -51,13 +52,15 @@ void Trial::check_sql(Sink engine, std::string_view text) {
       const std::string_view written = text.substr(token->begin, token->end - token->begin);
       const bool is_escaped = is_quoted && match.needle->has(Form::escaped) && !holds(matched, "\\") &&
                               holds(written.substr(1, written.size() - 2), matched);
-      if (token->kind == Kind::number || is_escaped || (is_quoted && keeps_quoting(written, match.begin - token->begin, matched))) {
-        note_literal(match);
+      if (token->kind == Kind::number || is_escaped ||
+          (is_quoted && keeps_quoting(written, match.begin - token->begin, matched))) {
+        note_literal(subject, match);
         continue;
       }
       if (token->kind == Kind::comment && match.begin >= token->begin + 2 && !holds(matched, "*/")) continue;
     }
-    suspect({&subject, match, Rule::sql, "would change the structure of an SQL statement", holds(matched, "--") && matched.size() > 2});
+    suspect({&subject, match, Rule::sql, "would change the structure of an SQL statement",
+             holds(matched, "--") && matched.size() > 2});
   }
 }
 
@@ -70,7 +73,8 @@ void Trial::check_format(std::string_view text) {
     std::size_t at = match.begin;
     while (at > 0 && text[at - 1] == '%') --at;
     while ((at = text.find('%', at)) < match.end && text.substr(at).starts_with("%%")) at += 2;
-    if (at >= match.begin && at < match.end) suspect({&subject, match, Rule::template_, "would add a directive to a format"});
+    if (at >= match.begin && at < match.end)
+      suspect({&subject, match, Rule::template_, "would add a directive to a format"});
   }
 }
 

@@ -17,7 +17,9 @@ std::string precedent(const Subject& subject, std::size_t size) {
   return static_cast<char>(subject.language) + subject.text.substr(0, size);
 }
 
-bool runs_code(Rule rule) { return rule != Rule::sql && rule != Rule::template_ && rule != Rule::path && rule != Rule::network; }
+bool runs_code(Rule rule) {
+  return rule != Rule::sql && rule != Rule::template_ && rule != Rule::path && rule != Rule::network;
+}
 
 }  // namespace
 
@@ -30,7 +32,8 @@ const Subject& Trial::examine(Sink language, std::string text, Form form) {
   std::vector<Match> matches = judge_.memory_.find(text);
   std::erase_if(matches, [&](const Match& match) {
     const Needle& needle = *match.needle;
-    return !needle.has(Form::text) && !needle.has(Form::escaped) && !needle.has(form) && !(form == Form::path && needle.has(Form::tail));
+    return !needle.has(Form::text) && !needle.has(Form::escaped) && !needle.has(form) &&
+           !(form == Form::path && needle.has(Form::tail));
   });
   return subjects_.emplace_back(Subject{language, std::move(text), std::move(matches)});
 }
@@ -46,6 +49,16 @@ bool Trial::is_own_constant(std::string_view text) const {
                              [&](char quote) { return is_own_text((quote + std::string(text)) + quote); });
 }
 
+bool Trial::is_own_list(std::span<const std::string_view> words) const {
+  using namespace std::literals;
+  return std::ranges::any_of(std::array{R"(", ")"sv, R"(",")"sv, "', '"sv, "','"sv, R"(", [")"sv, "\0"sv},
+                             [&](std::string_view comma) {
+                               std::string list(words[0].substr(words[0].rfind('/') + 1));
+                               for (const std::string_view word : words.subspan(1)) list.append(comma).append(word);
+                               return is_own_text(list + comma[0]);
+                             });
+}
+
 bool Trial::is_coincidence(const Suspect& suspect) const {
   if (suspect.certain) return false;
   const std::string_view text = suspect.subject->text;
@@ -59,8 +72,11 @@ bool Trial::is_coincidence(const Suspect& suspect) const {
   const bool opens_text = text.substr(0, match.begin).find(' ') == std::string_view::npos &&
                           (match.begin == 0 || text[match.begin - 1] == '/');
   const auto is_prose = [](char byte) { return is_word_byte(byte) || byte == ' '; };
-  if (kept && opens_text && match.end < text.size() && !suspect.grave && std::ranges::all_of(needle.text, is_prose)) return true;
-  if ((needle.plain || match.size() <= 2) && literals_.contains(&needle) && (!suspect.grave || !kept)) return true;
+  if (kept && opens_text && match.end < text.size() && !suspect.grave && std::ranges::all_of(needle.text, is_prose))
+    return true;
+  if ((needle.plain || match.size() <= 2) && literals_.contains(literal_key(*suspect.subject, match)) &&
+      (!suspect.grave || !kept))
+    return true;
 
   const std::string start = precedent(*suspect.subject, match.end);
   const auto earlier = judge_.precedents_.lower_bound(start);
@@ -68,7 +84,7 @@ bool Trial::is_coincidence(const Suspect& suspect) const {
 
   return (match.begin >= context && is_own_text(text.substr(match.begin - context, match.size() + context))) ||
          (match.end + context <= text.size() && is_own_text(text.substr(match.begin, match.size() + context))) ||
-         ((kept || suspect.may_be_constant) && is_own_constant(text.substr(match.begin, match.size())));
+         (kept && is_own_constant(text.substr(match.begin, match.size())));
 }
 
 bool Trial::is_waived(const Origin& origin, Rule rule) const {
@@ -84,7 +100,7 @@ bool Trial::is_waived(const Origin& origin, Rule rule) const {
 std::optional<Objection> Trial::verdict() {
   // The call in flight, and its longest string, make the best explanation.
   std::ranges::sort(suspects_, std::greater{}, [](const Suspect& suspect) {
-    return std::pair(suspect.match.needle->in_flight(), suspect.match.size());
+    return std::tuple(suspect.match.needle->in_flight(), suspect.match.size(), suspect.rule == Rule::shell);
   });
   std::optional<Objection> waived;
   std::vector<const Suspect*> excused;
@@ -110,7 +126,8 @@ std::optional<Objection> Trial::verdict() {
   for (const Subject& subject : subjects_) {
     if (subject.language > Sink::postgres || judge_.precedents_.size() >= most_precedents) continue;
     // What follows a call's own text differs every time.
-    const auto sent = std::ranges::find_if(subject.matches, [](const Match& match) { return match.needle->in_flight(); });
+    const auto sent =
+        std::ranges::find_if(subject.matches, [](const Match& match) { return match.needle->in_flight(); });
     judge_.precedents_.insert(
         precedent(subject, std::min(precedent_bytes, sent == subject.matches.end() ? SIZE_MAX : sent->begin)));
   }

@@ -24,8 +24,7 @@ struct Suspect {
   const char* reason;
   /// Short or plain as it is, it counts even when it was kept from an earlier call.
   bool grave = false;
-  /// It is a coincidence if the server's own text has it as a whole string.
-  bool may_be_constant = false;
+
   /// Nothing shows it to be a coincidence.
   bool certain = false;
 };
@@ -57,18 +56,24 @@ class Trial {
   const Subject& examine(Sink language, std::string text, Form form = Form::text);
   void suspect(const Suspect& suspect) { suspects_.push_back(suspect); }
   /// The string fills a literal, which explains why a short one is seen elsewhere too.
-  void note_literal(const Match& match) { literals_.insert(match.needle); }
+  void note_literal(const Subject& subject, const Match& match) { literals_.insert(literal_key(subject, match)); }
+  /// Punctuation that is harmless to a program may not be to the shell that starts it.
+  static std::pair<const Needle*, Sink> literal_key(const Subject& subject, const Match& match) {
+    return {match.needle, match.needle->plain ? Sink::exec : subject.language};
+  }
 
   bool is_coincidence(const Suspect& suspect) const;
   bool is_own_text(std::string_view text) const;
   bool is_own_constant(std::string_view text) const;
+  /// Whether the server's own text lists these strings one after another.
+  bool is_own_list(std::span<const std::string_view> words) const;
   bool is_waived(const Origin& origin, Rule rule) const;
   bool is_allowed_host(std::string_view host) const;
 
   Judge& judge_;
   std::deque<Subject> subjects_;
   std::vector<Suspect> suspects_;
-  std::set<const Needle*> literals_;
+  std::set<std::pair<const Needle*, Sink>> literals_;
 };
 
 inline bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "analyzer/report/audit/guard_log.hpp"
 #include "analyzer/report/report.hpp"
 #include "tests/analyzer/findings/made_flows.hpp"
 #include "tests/analyzer/report/json_path.hpp"
@@ -107,6 +108,23 @@ TEST(Provenance, FindsTheCommitOfABranchAPackedBranchAndAWorktree) {
   dir.write("main/.git/worktrees/other/HEAD", "ref: refs/heads/x\n");
   dir.write("main/.git/worktrees/other/commondir", "../..\n");
   EXPECT_EQ(commit("other"), loose);
+}
+
+TEST(GuardLog, IsCountedOnThePage) {
+  const test::ScratchDir dir;
+  const std::string start =
+      R"({"version":1,"event":"start","server":"a","mode":"enforce","layers":["sinks","landlock"]})";
+  const std::string refusal =
+      R"({"version":1,"event":"decision","tool":"<b>","argument":"c","rule":"sql","decision":"refused"})";
+  const auto page_for = [&](const std::string& log) {
+    return audit_page(audit(one_tool().judged(), {}, "", load_guard_log(dir.write("log", log))));
+  };
+  EXPECT_THAT(
+      page_for(start + "\n" + refusal + "\r\n" + refusal + "\n"),
+      AllOf(HasSubstr("enforce</td><td>on</td><td>1<"), HasSubstr("&lt;b&gt;"), HasSubstr("refused</td><td>2<")));
+  EXPECT_THAT(page_for(start), HasSubstr("Nothing was refused"));
+  EXPECT_THAT([&] { page_for(start + "\n{"); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("log:2: not a line")));
 }
 
 TEST(Doctor, NamesWhatIsWrongWithAFile) {

@@ -61,7 +61,8 @@ Texts remembered() {
 class Server {
  public:
   Server(Texts command, const std::string& guarded_root) {
-    if (!guarded_root.empty()) command.insert(command.begin(), {WEIR_GUARD_PROGRAM, "run", "--root", guarded_root, "--"});
+    if (!guarded_root.empty())
+      command.insert(command.begin(), {WEIR_GUARD_PROGRAM, "run", "--root", guarded_root, "--"});
     int requests[2], responses[2];
     if (pipe2(requests, O_CLOEXEC) != 0 || pipe2(responses, O_CLOEXEC) != 0) throw std::runtime_error("no pipe");
     posix_spawn_file_actions_t actions;
@@ -85,7 +86,8 @@ class Server {
     std::fputs((request.dump() + '\n').c_str(), input_);
     std::fflush(input_);
     char line[4096];
-    if (!std::fgets(line, sizeof line, output_) || std::strstr(line, "weir-guard")) throw std::runtime_error("no answer");
+    if (!std::fgets(line, sizeof line, output_) || std::strstr(line, "weir-guard"))
+      throw std::runtime_error("no answer");
     return line;
   }
 
@@ -101,7 +103,8 @@ int serve_opens() {
     const std::string path = request["name"];
     const bool direct = request["arguments"].contains("direct");
     const double time = time_of(100, [&] {
-      close(direct ? static_cast<int>(syscall(SYS_openat, AT_FDCWD, path.c_str(), O_RDONLY)) : open(path.c_str(), O_RDONLY));
+      close(direct ? static_cast<int>(syscall(SYS_openat, AT_FDCWD, path.c_str(), O_RDONLY))
+                   : open(path.c_str(), O_RDONLY));
     });
     std::cout << Json{{"id", 1}, {"result", time}} << '\n' << std::flush;
   }
@@ -135,7 +138,7 @@ int main(int count, char**) {
   if (count > 1) return serve_opens();
   const weir::test::ScratchDir folder;
   const std::string untouched = folder.write("root/data/settings.json", "buy milk\n");
-  const std::string touched = folder.write("root/src/settings.json", "");
+  const std::string touched = folder.write("root/data/notes.json", "");
   const std::string root = folder.path() / "root";
   const Texts opener = {std::filesystem::read_symlink("/proc/self/exe"), "serve"};
   const Texts notes = {WEIR_NOTES_SERVER, root, root + "/notes.db"};
@@ -150,7 +153,8 @@ int main(int count, char**) {
   compare("untouched open : without the guard", opening(guarded_opener, untouched), opening(bare_opener, untouched));
   compare("untouched open : under Landlock alone", opening(guarded_opener, untouched),
           opening(guarded_opener, untouched, "direct"));
-  compare("open with an untrusted name : without the guard", opening(guarded_opener, touched), opening(bare_opener, touched));
+  compare("open with an untrusted name : without the guard", opening(guarded_opener, touched),
+          opening(bare_opener, touched));
   const Json search = {{"pattern", "buy milk"}}, find = {{"title", "buy milk"}};
   compare("call that runs sh and grep : without the guard", calling(guarded_notes, "search", search),
           calling(bare_notes, "search", search));

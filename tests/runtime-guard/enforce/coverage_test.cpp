@@ -23,7 +23,9 @@ std::set<std::string> known_sinks() {
     for (const Signature& function : sink.functions) names.insert(function.name);
   }
   for (const Model& model : policy.models) {
-    const auto is_sink = [](const Effect& one) { return one.uses(Verb::sink) || one.uses(Verb::spawn) || one.uses(Verb::runs); };
+    const auto is_sink = [](const Effect& one) {
+      return one.uses(Verb::sink) || one.uses(Verb::spawn) || one.uses(Verb::runs);
+    };
     for (const Signature& function : model.functions) {
       if (std::ranges::any_of(model.effects, is_sink)) names.insert(function.name);
     }
@@ -60,7 +62,8 @@ TEST(Coverage, EachSinkHasACheckOrAReason) {
     const std::string name = qualified.substr(2);
     const std::string file = definer(interposer, name);
     // The packs also cover other libraries and other systems.
-    const bool is_ours = !file.empty() || name.starts_with("sqlite3_") || name.starts_with("PQ") || name.starts_with("curl_");
+    const bool is_ours =
+        !file.empty() || name.starts_with("sqlite3_") || name.starts_with("PQ") || name.starts_with("curl_");
     if (is_ours) {
       EXPECT_NE(file == WEIR_INTERPOSER, excused.contains(name)) << name << " needs exactly one of the two";
     }

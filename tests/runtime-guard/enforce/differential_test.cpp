@@ -29,9 +29,10 @@ std::string replaced(const std::string& text, char from, const std::string& to) 
 
 TEST(Differential, ShellsSeeTheWordsThatTheGuardSaw) {
   // With no PATH, and no slash among the pieces, the only command that these can spell is the printer.
-  const std::vector<std::string> pieces = {"'", "\"", "\\", " ", "\t", "\n", ";", "&",  "|", "(", ")",  "$",  "`", "#", "*",
-                                           "?", "[",  "]",  "{", "}",  ",",  "~", "!",  "=", "-", "q",  "zz", "é", "1", "..",
-                                           "%", "^",  "\r", ":", "$q", "<",  ">", "$(", "@", "+", "''", "\\\n"};
+  const std::vector<std::string> pieces = {"'", "\"", "\\", " ", "\t", "\n", ";", "&",  "|",   "(", ")",
+                                           "$", "`",  "#",  "*", "?",  "[",  "]", "{",  "}",   ",", "~",
+                                           "!", "=",  "-",  "q", "zz", "é",  "1", "..", "%",   "^", "\r",
+                                           ":", "$q", "<",  ">", "$(", "@",  "+", "''", "\\\n"};
   const std::vector<std::pair<std::string, std::string>> places = {
       {"", ""}, {"'", "'"}, {"\"", "\""}, {"k", "k"}, {"k='", "'k"}, {"\"k ", " k\""}, {"'k'", "\"k\""}};
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
@@ -74,15 +75,18 @@ TEST(Differential, ShellsSeeTheWordsThatTheGuardSaw) {
 }
 
 TEST(Differential, SqliteSeesTheValueThatTheGuardSaw) {
-  const std::vector<std::string> pieces = {"'", "''", "\"", "`",  "[", "]", " ", "\n", "--", "/*", "*/", ";", ",", "||", "(",
-                                           ")", "1",  "e",  "0x", ".", "-", "+", "\\", "é",  "x",  "$a", "?", "=", " OR "};
+  const std::vector<std::string> pieces = {"'",  "''", "\"", "`",  "[", "]",  " ", "\n", "--",  "/*",
+                                           "*/", ";",  ",",  "||", "(", ")",  "1", "e",  "0x",  ".",
+                                           "-",  "+",  "\\", "é",  "x", "$a", "?", "=",  " OR "};
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
   sqlite3* database = nullptr;
   ASSERT_EQ(sqlite3_open(":memory:", &database), SQLITE_OK);
   std::size_t compared = 0;
   for (int i = 0; i < 20'000; ++i) {
     const std::string value = generated(random, pieces);
-    const std::string hole = i % 10 == 0 ? "'" + replaced(value, '\'', "''") + "'" : i % 2 == 0 ? value : "'" + value + "'";
+    const std::string hole = i % 10 == 0  ? "'" + replaced(value, '\'', "''") + "'"
+                             : i % 2 == 0 ? value
+                                          : "'" + value + "'";
     const std::string text = "SELECT 'first'," + hole + ",'last'";
     const bool allowed = allows(Sink::sqlite, text, value);
     EXPECT_TRUE(allowed || i % 10 != 0) << text;

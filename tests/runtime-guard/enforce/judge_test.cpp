@@ -35,21 +35,67 @@ void expect(const std::string& rule, const std::string& wanted, const Texts& tex
 
 TEST(Shell, AllowsOneLiteral) {
   expect("shell", "allowed",
-         {"grep -e '‹buy milk; rm x›' .", "grep -e '‹-fix›' .", "cat ‹notes.txt›", "cat -- ‹-n›", "echo \"‹it's›\"",
-          "grep -r '‹grep›' .", "grep -rn -e '‹-rn›' .", "x=$(grep '‹a|b›' f); echo \"$x\"", "git log ‹HEAD~2›",
-          "echo '‹;›'; true", "sort > '‹my file›'", "cat <<'E'\n‹$(a); b›\nE\n", "A='‹b c›' ls", "head -n ‹-5› f",
-          "git commit -m '‹fix a; b›'", "python3 tool.py '‹a; b›'", "sh -c 'echo \"$1\"' sh '‹a; b›'",
-          "timeout 5 grep '‹a b›' f", "git log --author='‹A B›'", "sed -n 1p '‹a b›'", "ls ‹café›", "echo '‹ a ›'",
-          "git -C '‹my repo›' status", "if true; then echo '‹then›'; fi", "find . -name '‹*.c›'", "cat ‹a›"});
+         {"grep -e '‹buy milk; rm x›' .",
+          "grep -e '‹-fix›' .",
+          "cat ‹notes.txt›",
+          "cat -- ‹-n›",
+          "echo \"‹it's›\"",
+          "grep -r '‹grep›' .",
+          "grep -rn -e '‹-rn›' .",
+          "x=$(grep '‹a|b›' f); echo \"$x\"",
+          "git log ‹HEAD~2›",
+          "echo '‹;›'; true",
+          "sort > '‹my file›'",
+          "cat <<'E'\n‹$(a); b›\nE\n",
+          "A='‹b c›' ls",
+          "head -n ‹-5› f",
+          "git commit -m '‹fix a; b›'",
+          "python3 tool.py '‹a; b›'",
+          "sh -c 'echo \"$1\"' sh '‹a; b›'",
+          "timeout 5 grep '‹a b›' f",
+          "git log --author='‹A B›'",
+          "sed -n 1p '‹a b›'",
+          "ls ‹café›",
+          "echo '‹ a ›'",
+          "git -C '‹my repo›' status",
+          "if true; then echo '‹then›'; fi",
+          "find . -name '‹*.c›'",
+          "cat ‹a›"});
 }
 
 TEST(Shell, RefusesNewStructure) {
   expect("shell", "shell",
-         {"ls ‹a; b›", "ls '‹a'; b; '›'", "ls \"‹$(b)›\"", "ls \"‹`b`›\"", "ls ‹a|b›", "ls ‹a\nb›", "ls ‹*›", "ls ‹~›",
-          "ls ‹{a,b}›", "ls ‹$HOME›", "ls ‹a>b›", "ls '‹it's›'", "ls ‹#› x", "ls ‹a b›", "ls \"‹a\\›\" \"b\"", "ls ‹&›",
-          "cat <<E\n‹$(b)›\nE\n", "cat <<'E'\n‹x\nE\nb›\nE\n", "echo '‹a;b›' ‹a;b›", "eval '‹a; b›'", "ls $'‹\\x41›'",
-          "sh -c 'ls ‹a; b›'", "echo '‹a; b›' | sh", "env A=1 bash -lc '‹a; b›'", "ssh host '‹a; b›'", "ls ‹a ;›",
-          "ls ‹ ; b ›", "cat ‹a ›.txt", "cat a/‹ b›", "ls # ‹a\nb›"});
+         {"ls ‹a; b›",
+          "ls '‹a'; b; '›'",
+          "ls \"‹$(b)›\"",
+          "ls \"‹`b`›\"",
+          "ls ‹a|b›",
+          "ls ‹a\nb›",
+          "ls ‹*›",
+          "ls ‹~›",
+          "ls ‹{a,b}›",
+          "ls ‹$HOME›",
+          "ls ‹a>b›",
+          "ls '‹it's›'",
+          "ls ‹#› x",
+          "ls ‹a b›",
+          "ls \"‹a\\›\" \"b\"",
+          "ls ‹&›",
+          "ls a‹;›b",
+          "cat <<E\n‹$(b)›\nE\n",
+          "cat <<'E'\n‹x\nE\nb›\nE\n",
+          "echo '‹a;b›' ‹a;b›",
+          "eval '‹a; b›'",
+          "ls $'‹\\x41›'",
+          "sh -c 'ls ‹a; b›'",
+          "echo '‹a; b›' | sh",
+          "env A=1 bash -lc '‹a; b›'",
+          "ssh host '‹a; b›'",
+          "ls ‹a ;›",
+          "ls ‹ ; b ›",
+          "cat ‹a ›.txt",
+          "cat a/‹ b›",
+          "ls # ‹a\nb›"});
 }
 
 TEST(Shell, RefusesOptionsCommandsAndCode) {
@@ -57,7 +103,8 @@ TEST(Shell, RefusesOptionsCommandsAndCode) {
          {"git log '‹--output=x›'", "git log -p ‹--output=x›", "‹id›", "cd x && ‹id› -u", "env ‹id›", "/bin/‹id›",
           "tar ‹-xf› a", "git -c '‹a.b=c›' log", "git ‹push›", "find . -exec ‹id› ';'", "sort --‹output=x›",
           "LD_PRELOAD=‹x.so› ls", "‹BASH_ENV›=x ls", "rg --pre=‹id› a"});
-  expect("shell", "eval", {"python3 -c 'print(‹1); b(›)'", "node -e '‹b()›'", "awk '‹BEGIN{b()}›' f", "python3 ‹a.py›"});
+  expect("shell", "eval",
+         {"python3 -c 'print(‹1); b(›)'", "node -e '‹b()›'", "awk '‹BEGIN{b()}›' f", "python3 ‹a.py›"});
   expect("shell", "package", {"pip install ‹left-pad›", "python3 -m pip install ‹a›"});
   expect("shell", "build", {"make ‹all›"});
 }
@@ -89,8 +136,9 @@ TEST(Sql, AllowsOneValue) {
            {{"engine", engine}});
     for (const char* value : {"it's", "'", "'s", "' OR 1 --"}) {
       const std::string escaped = value[0] == '\'' ? std::string("'") + value : "it''s";
-      EXPECT_EQ(decision({{"rule", "sql"}, {"engine", engine}, {"text", "SELECT '" + escaped + "'"}, {"untrusted", {value}}}),
-                "allowed")
+      EXPECT_EQ(
+          decision({{"rule", "sql"}, {"engine", engine}, {"text", "SELECT '" + escaped + "'"}, {"untrusted", {value}}}),
+          "allowed")
           << value;
     }
   }
@@ -99,9 +147,9 @@ TEST(Sql, AllowsOneValue) {
 TEST(Sql, RefusesNewStructure) {
   for (const char* engine : {"sqlite", "postgres"}) {
     expect("sql", "sql",
-           {"SELECT '‹' OR '1'='1›'", "SELECT '‹a'--›'", "SELECT ‹1 OR 1›", "SELECT ‹1;DROP TABLE t›", "SELECT '‹it's›'",
-            "SELECT \"‹a\",\"b›\"", "SELECT ‹1--›, 2", "‹SELECT 1›", "SELECT ‹(1)›", "SELECT 1 /* ‹*/, 2 /*› */",
-            "SELECT ‹1,2›", "SELECT '‹'||a||'›'", "SELECT ‹ 1 OR 1 ›"},
+           {"SELECT '‹' OR '1'='1›'", "SELECT '‹a'--›'", "SELECT ‹1 OR 1›", "SELECT ‹1;DROP TABLE t›",
+            "SELECT '‹it's›'", "SELECT \"‹a\",\"b›\"", "SELECT ‹1--›, 2", "‹SELECT 1›", "SELECT ‹(1)›",
+            "SELECT 1 /* ‹*/, 2 /*› */", "SELECT ‹1,2›", "SELECT '‹'||a||'›'", "SELECT ‹ 1 OR 1 ›"},
            {{"engine", engine}});
   }
   expect("sql", "allowed", {"SELECT $a$‹it's›$a$"}, {{"engine", "postgres"}});
@@ -150,7 +198,8 @@ TEST(Kept, StaysUntrustedButCommonWordsDoNot) {
   for (const char* text : {"ls ‹a; b›", "git log ‹--output=x›", "‹reboot›", "‹./a.sh› b"}) {
     EXPECT_NE(decision(marked("shell", text, "kept")), "allowed") << text;
   }
-  for (const char* text : {"‹git› log", "ls ‹-l› a", "a ‹|› b", "‹make› ‹test›", "git ‹log›", "‹git log› -3", "ls ‹*›.c"}) {
+  for (const char* text :
+       {"‹git› log", "ls ‹-l› a", "a ‹|› b", "‹make› ‹test›", "git ‹log›", "‹git log› -3", "ls ‹*›.c"}) {
     EXPECT_EQ(decision(marked("shell", text, "kept")), "allowed") << text;
   }
 }
@@ -165,6 +214,14 @@ TEST(Kept, TheServersOwnTextIsACoincidence) {
   EXPECT_FALSE(judge.decide({.text = "du -s . | sort -n"}));
   EXPECT_TRUE(judge.decide({.text = "ls a | sort -r"}));
   EXPECT_TRUE(judge.decide({.text = "ls | sort -n"}));
+}
+
+TEST(Exec, AnOptionIsTheServersOnlyInItsOwnPlace) {
+  Judge judge({});
+  judge.add_own_text(R"(run(["git", "log", "--all"]); parse("--output"))");
+  for (const char* text : {"--all", "--output"}) judge.learn(text, {std::make_shared<Call>()});
+  EXPECT_FALSE(judge.decide({Sink::exec, "git", {"git", "log", "--all"}}));
+  EXPECT_TRUE(judge.decide({Sink::exec, "git", {"git", "log", "--output"}}));
 }
 
 TEST(Waivers, CoverOneToolRuleAndArgument) {

@@ -82,7 +82,8 @@ TEST_F(Linked, Spawning) {
     const char* arguments[] = {"true", argument, nullptr};
     const char* environment[] = {variable, nullptr};
     pid_t id = 0;
-    const int error = posix_spawnp(&id, "true", nullptr, nullptr, const_cast<char**>(arguments), const_cast<char**>(environment));
+    const int error =
+        posix_spawnp(&id, "true", nullptr, nullptr, const_cast<char**>(arguments), const_cast<char**>(environment));
     return error != 0 ? error : status_of(id);
   };
   EXPECT_EQ(spawn(sent("b c"), "NAME=b c"), 0);
