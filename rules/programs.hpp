@@ -30,7 +30,7 @@ struct Program {
   std::vector<std::string> code_options;
   /// Options and subcommands after which any argument may be a command or code, as with `find -exec`.
   std::vector<std::string> command_words;
-  /// Options whose next argument is data, even when it begins with `-`.
+  /// Options whose next argument is data, even when it begins with `-`. One may follow its subcommand: `commit -m`.
   std::vector<std::string> value_options;
 };
 

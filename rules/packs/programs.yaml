@@ -29,7 +29,7 @@ programs:
     code_options: [-c, --config, --config-env, --exec-path, --upload-pack, --receive-pack, --exec, --extcmd, --template,
                    --open-files-in-pager, --git-dir]
     command_words: [config, bisect, foreach, filter-branch, difftool, mergetool, -x]
-    value_options: [--grep, --author, --message]
+    value_options: [--grep, --author, --message, commit -m, commit -am, tag -m, merge -m, stash -m, notes -m]
   - kind: plain
     names: [find]
     code_options: [-exec, -execdir, -ok, -okdir]

@@ -1,5 +1,7 @@
 #include "runtime-guard/enforce/recorded.hpp"
 
+#include <utility>
+
 #include "rules/yaml_reader.hpp"
 
 namespace weir::enforcement {
@@ -31,7 +33,13 @@ bool chooses(const Json& record, const std::string& key, const std::string& usua
   return value == other;
 }
 
-Sink sink_for(const Json& record) {
+/// Under `eval`, a text is a library's path, an interpreter's command line, or the code itself.
+Sink sink_for_eval(const std::string& text, const Settings& settings) {
+  if (text.find_first_of(" \n(;=`") == std::string::npos) return Sink::library;
+  return rules::find_program(settings.programs, text.substr(0, text.find(' '))) ? Sink::shell : Sink::exec;
+}
+
+Sink sink_for(const Json& record, const Settings& settings) {
   const std::string name = text_of(record, "rule");
   const std::optional<Rule> rule = rules::rule_named(name);
   if (!rule) throw std::invalid_argument(rules::unknown_word("rule", name, rules::rule_names));
@@ -46,7 +54,7 @@ Sink sink_for(const Json& record) {
     case Rule::network:
       return Sink::url;
     case Rule::eval:
-      return text_of(record, "text").find(' ') == std::string::npos ? Sink::library : Sink::shell;
+      return sink_for_eval(text_of(record, "text"), settings);
     default:
       return Sink::shell;
   }
@@ -62,8 +70,10 @@ std::optional<Objection> decide_record(const Json& record, Settings settings) {
     settings.guard.roots = {std::filesystem::weakly_canonical(std::filesystem::absolute(text_of(record, "root")))};
   const std::string folder =
       settings.guard.roots.empty() ? std::filesystem::current_path().string() : settings.guard.roots[0];
-  const std::string text = text_of(record, "text");
-  const Texts arguments = texts_of(record, "argv");
+  std::string text = text_of(record, "text");
+  Texts arguments = texts_of(record, "argv");
+  const Sink sink = sink_for(record, settings);
+  if (sink == Sink::exec && !record.contains("argv")) arguments = {"python", "-c", std::exchange(text, "")};
   const Texts environment = texts_of(record, "environment");
 
   Judge judge(std::move(settings));
@@ -72,7 +82,7 @@ std::optional<Objection> decide_record(const Json& record, Settings settings) {
     for (const std::string& value : texts_of(record, in_flight ? "untrusted" : "kept")) judge.learn(value, origin);
   }
   // A sink takes a C string.
-  return judge.decide({.sink = sink_for(record),
+  return judge.decide({.sink = sink,
                        .text = std::string_view(text).substr(0, text.find('\0')),
                        .arguments = {arguments.begin(), arguments.end()},
                        .environment = {environment.begin(), environment.end()},

@@ -16,7 +16,6 @@
 #include "runtime-guard/sandbox/files.hpp"
 #include "runtime-guard/sandbox/helper_process.hpp"
 #include "runtime-guard/scan/finding.hpp"
-#include "weir/sandbox.hpp"
 
 namespace weir::enforcement {
 namespace {

@@ -83,6 +83,7 @@ WEIR_REPLACE(int, sqlite3_exec, (Any database, Text text, Any on_row, Any contex
   return status;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 // clang-format off
 #define WEIR_SUBSTITUTE(Return, name, parameters, arguments, allowed, substitute) \
   WEIR_REPLACE(Return, name, parameters) {                                        \
@@ -145,6 +146,7 @@ WEIR_HOOK(Any, gethostbyname, (Text host), (host), allows_text(Sink::host, funct
 WEIR_HOOK(Any, gethostbyname2, (Text host, int family), (host, family), allows_text(Sink::host, function, host),
           (h_errno = NO_RECOVERY, nullptr))
 // clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 
 WEIR_REPLACE(int, curl_easy_setopt, (Any handle, int option, Text value)) {
   const auto real = reinterpret_cast<int (*)(Any, int, ...)>(WEIR_NEXT(curl_easy_setopt));

@@ -22,7 +22,7 @@ bool is_listed(std::string_view word, std::string_view names) {
 }
 
 std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-bool is_option(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+bool is_option(std::string_view word) { return word.size() > 1 && word[0] == '-' && word[1] != ' '; }
 bool is_number(std::string_view word) { return word.find_first_not_of("0123456789.", 1) == std::string_view::npos; }
 bool has(const std::vector<std::string>& words, std::string_view word) { return std::ranges::count(words, word) > 0; }
 
@@ -185,6 +185,7 @@ class CommandCheck {
   void read_plain(std::size_t at, const rules::Program* program) {
     static const rules::Program unlisted;
     const rules::Program& known = program ? *program : unlisted;
+    std::string subcommand;
     bool awaits_subcommand =
         std::ranges::any_of(known.command_words, [](const std::string& word) { return word[0] != '-'; });
     for (std::size_t i = at + 1; i < words_.size(); ++i) {
@@ -202,11 +203,14 @@ class CommandCheck {
         uses_[i] = is_negative_value ? Use::data : Use::option;
         if (has(known.code_options, word.substr(0, word.find('=')))) {
           uses_[has_next && !holds(word, "=") ? ++i : i] = Use::code;
-        } else if (has_next && (has(known.value_options, word) || (awaits_subcommand && word == "-C"))) {
+        } else if (has_next &&
+                   (has(known.value_options, word) || has(known.value_options, subcommand + std::string(word)) ||
+                    (awaits_subcommand && word == "-C"))) {
           ++i;
         }
       } else if (std::exchange(awaits_subcommand, false)) {
         uses_[i] = Use::subcommand;
+        subcommand = std::string(word) + ' ';
       }
     }
   }
@@ -266,7 +270,8 @@ class CommandCheck {
       case Use::data:
         break;
     }
-    if (uses_[index] == Use::data || (offset > 0 && word[offset - 1] == '=')) trial_.note_literal(subject, match);
+    if (offset > 0 && word[offset - 1] == '$') return;
+ if (uses_[index] == Use::data || (offset > 0 && word[offset - 1] == '=')) trial_.note_literal(subject, match);
     needle.passed = true;
   }
 
@@ -285,7 +290,8 @@ void Trial::check_shell(std::string_view text, int depth) {
   const ShellScript script = parse_shell(text);
   if (!script.parsed) {
     for (const Match& match : subject.matches) {
-      if (!match.needle->plain) suspect({&subject, match, Rule::shell, "is in shell text that cannot be parsed"});
+      if (!match.needle->plain || script.unfinished)
+        suspect({&subject, match, Rule::shell, "is in shell text that cannot be parsed"});
     }
     return;
   }
@@ -312,8 +318,9 @@ void Trial::check_shell(std::string_view text, int depth) {
   }
 
   for (const Match& match : subject.matches) {
-    if (match.needle->plain) continue;
     const ShellScript::Byte& first = script.bytes[match.begin];
+    const bool names_parameter = first.expands && match.size() > 2 && match.begin > 0 && text[match.begin - 1] == '$';
+    if (match.needle->plain && !names_parameter) continue;
     const std::string_view matched = text.substr(match.begin, match.size());
     const char* reason = "would change the structure of a shell command";
     if (first.command >= 0 && match.end <= script.commands[first.command][first.word].end) {

@@ -94,6 +94,8 @@ std::size_t Judge::learn(std::string_view whole, const Origin& origin) {
   const bool is_file_url = text.starts_with("file://");
   if (holds(text, "://") && !is_file_url) add(host_of(text), Form::host);
   std::string path = percent_decoded(text.substr(is_file_url ? 7 : 0));
+  // curl and compilers read the file that follows an `@`.
+  if (path.starts_with('@')) path.erase(0, 1);
   if (const char* home = getenv("HOME"); home && (path == "~" || path.starts_with("~/"))) path.replace(0, 1, home);
   if (holds_any(path, "/.")) path = normalised(path);
   if (path != text) add(path, Form::path);

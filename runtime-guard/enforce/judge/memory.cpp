@@ -101,7 +101,8 @@ std::vector<Match> Memory::find(std::string_view text) const {
       if (after == sorted_.begin()) break;
       const Needle& needle = *std::prev(after)->second;
       const std::size_t shared = std::ranges::mismatch(rest, needle.text).in1 - rest.begin();
-      if ((work += shared + 64) > most_work) throw TooComplex();
+      work += shared + 64;
+ if (work > most_work) throw TooComplex();
       const bool whole = shared == needle.text.size();
       const bool is_fragment = needle.plain && (splits_word(text, begin) || splits_word(text, begin + shared));
       if (whole && (!is_fragment || needle.text.find("..") != std::string::npos)) {

@@ -160,8 +160,10 @@ class Parser {
         ++at_;
       } else if (byte == '\'' && !in_quotes) {
         const std::size_t close = text_.find('\'', at_ + 1);
-        if (close == npos) give_up();
-        if (close == npos) break;
+        if (close == npos) {
+          in_quotes = true;
+          break;
+        }
         word.value += text_.substr(at_ + 1, close - at_ - 1);
         at_ = close + 1;
       } else if (byte == '\\') {
@@ -184,6 +186,7 @@ class Parser {
         word.value += text_[at_++];
       }
     }
+    script_.unfinished |= in_quotes && script_.parsed;
     if (in_quotes) give_up();
     word.end = at_;
     return word;

@@ -20,6 +20,8 @@ struct ShellWord {
 
 struct ShellScript {
   bool parsed = true;
+  /// A quote is left open, so no shell could parse it either.
+  bool unfinished = false;
   /// Simple commands, those inside `$(…)` included.
   std::vector<std::vector<ShellWord>> commands;
 

@@ -35,7 +35,7 @@ void Trial::check_sql(Sink engine, std::string_view text) {
     const std::string_view matched = text.substr(match.begin, match.size());
     const bool is_word = std::ranges::all_of(matched, is_word_byte);
     if (!tokens) {
-      if (!is_word) suspect({&subject, match, Rule::sql, "is in SQL that cannot be parsed"});
+      suspect({&subject, match, Rule::sql, "is in SQL that cannot be parsed"});
       continue;
     }
     // One word or sign is far more often a bound value that the statement happens to hold. A trimmed string is weighed

@@ -5,6 +5,9 @@
 
 #ifdef __cplusplus
 extern "C" {
+#elif defined(WEIR_HELPER_DIR)
+/* Where the package has put the interposer, which is not known when the library is compiled. */
+__attribute__((weak, used)) const char weir_helper_dir[] = WEIR_HELPER_DIR;
 #endif
 
 typedef struct weir_tool_call weir_tool_call;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "weir/result.hpp"
+#include "weir/sandbox.hpp"  // Says where the interposer is installed.
 
 namespace weir {
 

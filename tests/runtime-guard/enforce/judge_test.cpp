@@ -60,7 +60,9 @@ TEST(Shell, AllowsOneLiteral) {
           "git -C '‹my repo›' status",
           "if true; then echo '‹then›'; fi",
           "find . -name '‹*.c›'",
-          "cat ‹a›"});
+          "cat ‹a›",
+          "git commit -m '‹-fix›'",
+          "echo '‹- a›'"});
 }
 
 TEST(Shell, RefusesNewStructure) {
@@ -81,6 +83,8 @@ TEST(Shell, RefusesNewStructure) {
           "ls ‹a b›",
           "ls \"‹a\\›\" \"b\"",
           "ls ‹&›",
+          "echo $‹HOME›",
+          "ls '‹a›",
           "ls a‹;›b",
           "cat <<E\n‹$(b)›\nE\n",
           "cat <<'E'\n‹x\nE\nb›\nE\n",
@@ -100,7 +104,7 @@ TEST(Shell, RefusesNewStructure) {
 
 TEST(Shell, RefusesOptionsCommandsAndCode) {
   expect("shell", "exec",
-         {"git log '‹--output=x›'", "git log -p ‹--output=x›", "‹id›", "cd x && ‹id› -u", "env ‹id›", "/bin/‹id›",
+         {"git log '‹--output=x›'", "git log -m ‹--output=x›", "‹id›", "cd x && ‹id› -u", "env ‹id›", "/bin/‹id›",
           "tar ‹-xf› a", "git -c '‹a.b=c›' log", "git ‹push›", "find . -exec ‹id› ';'", "sort --‹output=x›",
           "LD_PRELOAD=‹x.so› ls", "‹BASH_ENV›=x ls", "rg --pre=‹id› a"});
   expect("shell", "eval",
@@ -174,7 +178,7 @@ TEST(Path, MustResolveBeneathTheRoot) {
          more);
   expect("path", "path", {"‹.git/config›", root + "/‹a/.vscode/tasks.json›"}, {{"root", root}, {"access", "write"}});
   expect("path", "allowed", {".git/‹HEAD›", "‹.gitignore›"}, {{"root", root}, {"access", "write"}});
-  for (const char* sent : {"../secret", "src/../../secret", "%2e%2e/secret", "up/secret", "/../secret"}) {
+  for (const char* sent : {"../secret", "src/../../secret", "%2e%2e/secret", "up/secret", "/../secret", "@../secret"}) {
     EXPECT_EQ(decision({{"rule", "path"}, {"root", root}, {"text", secret}, {"untrusted", {sent}}}), "path") << sent;
   }
 }
@@ -190,7 +194,7 @@ TEST(Network, RefusesAChosenHost) {
 TEST(Others, FormatsAndLibraries) {
   expect("template", "allowed", {"<h1>‹a›</h1>%s", "‹100%%›", "%‹s›"});
   expect("template", "template", {"<h1>‹%s›</h1>", "‹100%›s"});
-  expect("eval", "eval", {"‹./a.so›", "/opt/b/‹../a›.so"});
+  expect("eval", "eval", {"print('‹');b('›')", "‹./a.so›", "/opt/b/‹../a›.so"});
   expect("eval", "allowed", {"/usr/lib/‹math›.cpython.so"});
 }
 
