@@ -74,6 +74,10 @@ std::optional<Relay::Pending> Relay::take(const Json& id) {
 void Relay::read_request(const Json& message) {
   const Json& method = member(message, "method");
   const Json& parameters = member(message, "params");
+  if (method == "notifications/cancelled") {
+    // It may never be answered. Its strings are kept like any others.
+    if (const std::optional<Pending> pending = take(member(parameters, "requestId"))) session_.end_call(*pending->call);
+  }
   // What a model wrote for the server's own request, by sampling or elicitation.
   const Json& written = member(member(message, "result"), "content");
   const bool is_tool = method == "tools/call";

@@ -48,7 +48,7 @@ struct Filter {
     if (*path == '.') ++path;
     for (; *path != '\0' && *path != '/' && *path != '.'; ++path) hash = hash * 33 + static_cast<unsigned char>(*path);
     while (*path != '\0' && *path != '/') ++path;
- if (*path == '/') ++path;
+    if (*path == '/') ++path;
     return hash * 0x9E3779B97F4A7C15ULL;
   }
 

@@ -59,7 +59,8 @@ int start_program(const char* function, const char* program, Words arguments, Wo
 /// libc starts these shells by itself, with the process's own environment, so that has to name the session.
 bool allows_shell(const char* function, const char* command) {
   if (!allows({.sink = Sink::shell, .function = function, .text = command, .environment = environ})) return false;
-  return !session_link.filter || with_session(environ, [](Words entries) {
+  if (!session_link.filter) return true;
+  return with_session(environ, [](Words entries) {
     while (entries[2]) ++entries;
     const auto restore = [](const char* name, const char* entry) {
       const char* present = getenv(name);

@@ -271,7 +271,7 @@ class CommandCheck {
         break;
     }
     if (offset > 0 && word[offset - 1] == '$') return;
- if (uses_[index] == Use::data || (offset > 0 && word[offset - 1] == '=')) trial_.note_literal(subject, match);
+    if (uses_[index] == Use::data || (offset > 0 && word[offset - 1] == '=')) trial_.note_literal(subject, match);
     needle.passed = true;
   }
 

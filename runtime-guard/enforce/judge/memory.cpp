@@ -102,7 +102,7 @@ std::vector<Match> Memory::find(std::string_view text) const {
       const Needle& needle = *std::prev(after)->second;
       const std::size_t shared = std::ranges::mismatch(rest, needle.text).in1 - rest.begin();
       work += shared + 64;
- if (work > most_work) throw TooComplex();
+      if (work > most_work) throw TooComplex();
       const bool whole = shared == needle.text.size();
       const bool is_fragment = needle.plain && (splits_word(text, begin) || splits_word(text, begin + shared));
       if (whole && (!is_fragment || needle.text.find("..") != std::string::npos)) {
