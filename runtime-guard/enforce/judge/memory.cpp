@@ -8,7 +8,9 @@ namespace {
 constexpr std::size_t most_origins = 8;
 /// A text that ends with this much of a string is taken to hold it, cut short by a fixed buffer.
 constexpr std::size_t least_cut = 48;
-/// Bytes compared in one search.
+/// Longer strings are looked up by this much of their start, which bounds the cost of text that repeats itself.
+constexpr std::size_t head_bytes = 128;
+/// Steps in one search, each of about a nanosecond.
 constexpr std::size_t most_work = 1U << 29U;
 
 std::uint32_t extend(std::uint32_t hash, char byte) {
@@ -82,13 +84,27 @@ void Memory::forget_oldest() {
 std::vector<Match> Memory::find(std::string_view text) const {
   std::vector<Match> matches;
   std::size_t work = 0;
+  const auto spend = [&](std::size_t more) {
+    work += more;
+    if (work > most_work) throw TooComplex();
+  };
   for (std::size_t begin = 0; begin < text.size(); ++begin) {
     // The longest string that may start here.
     std::size_t longest = 0;
     std::uint32_t hash = 0;
     for (std::size_t size = 1; size <= 3 && begin + size <= text.size(); ++size) {
       hash = extend(hash, text[begin + size - 1]);
-      if (starts_[hash >> 14U]) longest = size == 3 ? text.size() : size;
+      if (starts_[hash >> 14U]) longest = size == 3 ? head_bytes : size;
+    }
+    if (longest == head_bytes && text.size() - begin > head_bytes) {
+      const std::string_view head = text.substr(begin, head_bytes);
+      for (auto next = sorted_.upper_bound(head); next != sorted_.end() && next->first.starts_with(head); ++next) {
+        const std::string_view found = text.substr(begin, next->first.size());
+        const bool ends_alike = found.ends_with(next->first.substr(found.size() - 16, 16));
+        spend(ends_alike ? found.size() / 16 : 16);
+        if (ends_alike && next->first.starts_with(found))
+          matches.push_back({&*next->second, begin, begin + found.size()});
+      }
     }
     // Every string that is a prefix of `rest` sorts before it, and is a prefix of whatever sorts between them.
     for (std::string_view rest = text.substr(begin, longest); !rest.empty();) {
@@ -96,13 +112,11 @@ std::vector<Match> Memory::find(std::string_view text) const {
       if (rest.size() >= least_cut && begin + rest.size() == text.size() && after != sorted_.end() &&
           after->first.starts_with(rest) && !after->second->plain) {
         matches.push_back({&*after->second, begin, text.size()});
-        work += rest.size();
       }
       if (after == sorted_.begin()) break;
       const Needle& needle = *std::prev(after)->second;
       const std::size_t shared = std::ranges::mismatch(rest, needle.text).in1 - rest.begin();
-      work += shared + 64;
-      if (work > most_work) throw TooComplex();
+      spend(16);
       const bool whole = shared == needle.text.size();
       const bool is_fragment = needle.plain && (splits_word(text, begin) || splits_word(text, begin + shared));
       if (whole && (!is_fragment || needle.text.find("..") != std::string::npos)) {

@@ -252,6 +252,15 @@ TEST(Memory, IsBoundedAndKeepsCallsInFlight) {
   EXPECT_LE(memory.needles().size(), 5);
 }
 
+TEST(Memory, FindsLongStringsInTextThatRepeatsItself) {
+  Memory memory;
+  const std::string run(200'000, '=');
+  for (const char* end : {"", "a", "b"}) memory.add(run + end, Form::text, {std::make_shared<Call>()});
+  const std::vector<Match> matches = memory.find("'" + run + "a'");
+  ASSERT_EQ(matches.size(), 2);
+  EXPECT_EQ(matches[0].size() + matches[1].size(), 2 * run.size() + 1);
+}
+
 TEST(Memory, FindsWhatASimpleSearchFinds) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   const auto made = [&](std::size_t size) {
