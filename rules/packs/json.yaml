@@ -82,32 +82,3 @@ models:
       ? cJSON_Delete cJSON_free cJSON_AddNumberToObject cJSON_AddBoolToObject cJSON_HasObjectItem
         cJSON_DeleteItemFromArray cJSON_DeleteItemFromObject
       : nothing
-
-  - in: boost::json::value boost::json::object boost::json::array boost::json::value_ref
-    functions:
-      constructor operator=: this = a0; return this
-      constructor@c_string operator=@c_string: this = text(a0); return this
-      constructor@std::initializer_list operator=@std::initializer_list: this = object(a0); return this
-      operator[] at: return this[a0]
-      at_pointer: return member(this, a0)
-      find if_contains: return &this[a0]
-      as_object as_array as_string get_object get_array get_string: return this
-      emplace_object emplace_array emplace_string: this = list(); return this
-      if_object if_array if_string: return &this
-      begin end cbegin cend: return &this[]
-      front back: return this[]
-      push_back emplace_back: return push(this, object(a0))
-      emplace@_,_ insert_or_assign: insert(this, a0, a1)
-      insert: push(this, last)
-      "*": nothing
-  - in: boost::json::key_value_pair
-    functions:
-      value: return this
-      key key_c_str: return mix(this)
-  - in: boost::json
-    functions:
-      parse serialize: return mix(a0)
-      value_to: return text(a0)
-      get: return a0
-      operator==: return equal(a0, a1)
-      operator!=: return differ(a0, a1)

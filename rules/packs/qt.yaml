@@ -1,90 +1,172 @@
-# Qt. A file or a process keeps its name in the slot `handle`; a map's element is its value.
+# Qt 5 and 6 Core: text, containers and JSON. A map's element is its value, and its slot `keys` holds the keys.
+# A QJsonValueRef is a copy of its value, whose slot `ref` points to the original.
 version: 1
 sinks:
-  - {rule: path, args: 0, function: QProcess::setWorkingDirectory QProcess::setStandardOutputFile QDir::setCurrent
-      QDirIterator::QDirIterator}
-  - {rule: sql, args: 0, function: QSqlQuery::exec QSqlQuery::prepare QSqlDatabase::exec QSqlQuery::QSqlQuery@QString}
+  - {rule: template, args: 0, function: QString::asprintf QString::vasprintf}
+
+fields:
+  - {field: QtPrivate::QForeachContainer::i, is: sibling}
+
 models:
-  - in: QString QByteArray QLatin1String QStringView QAnyStringView QByteArrayView QUrl QChar QLatin1Char
+  - in: QString QByteArray QLatin1String QLatin1StringView QStringView QAnyStringView QBasicUtf8StringView QByteArrayView
+      QStringRef QStringBuilder QStringBuilderBase QStringBuilderCommon QChar QLatin1Char
     functions:
-      constructor operator=: this = chars(a0..); return this
-      constructor@number: this = part(a0)
+      constructor operator= assign: this = chars(a0..); return this
+      constructor@number,_: this = mix(a1)
       operator+= append push_back: this += a0; return this
-      prepend: this = text(a0, this); return this
+      prepend push_front: this = text(a0, this); return this
+      insert: this = either(text(a1, this), text(this, a1)); return this
       arg: return fill(this, a0..)
       arg@_,number,*: return fill(this, a0)
-      replace@_,_: this = replace(this, a0, a1); return this
-      fromUtf8 fromLatin1 fromLocal8Bit fromStdString: return text(a0)
-      toUtf8 toLatin1 toLocal8Bit toStdString toString trimmed: return text(this)
-      data constData: return &this
+      asprintf vasprintf: return printf(a0, a1..)
+      replace@_,_ replace@_,_,number: this = replace(this, a0, a1); return this
+      replace replace@QRegularExpression,_ replace@number,number,_: this = mix(this, a1..); return this
+      remove chop truncate resize: this = mix(this); return this
+      fromUtf8 fromLatin1 fromLocal8Bit fromStdString fromStdWString fromWCharArray fromRawData: return text(a0)
+      ? toUtf8 toLatin1 toLocal8Bit toStdString toStdWString toString toByteArray trimmed simplified operator_cast
+      : return text(this)
+      left right mid sliced chopped first last section split toLower toUpper: return mix(this)
+      data constData utf16: return &this
+      operator[] at front back unicode: return part(this)
+      begin end cbegin cend constBegin constEnd: return &part(this)
       clear: this = ''
-      number isEmpty isNull size length: nothing
-      indexOf contains startsWith endsWith: search(this, a0)
-  - in: QtPrivate
+      setNum: this = unknown; return this
+      swap: swap(this, a0)
+      operator==: return equal(this, a0)
+      operator!= compare@_ compare@_,number: return differ(this, a0)
+      indexOf lastIndexOf contains startsWith endsWith: search(this, a0)
+      number isEmpty isNull size length count reserve toInt toLongLong toDouble: nothing
+  - in: QChar QLatin1Char
     functions:
-      qMakeStringPrivate: return text(a0)
+      constructor: this = part(a0)
+  - in: QCharRef QByteRef
+    functions:
+      operator_cast: return part(this)
+  - in: QStaticStringData QStaticByteArrayData
+    functions:
+      data_ptr: return text(this)
+  - in: QtPrivate Qt QObject QMetaObject
+    functions:
+      qMakeStringPrivate operator_literal tr: return text(a0)
+      asString: return a0
+      qMakeForeachContainer: return &a0[]
+  - in: QArrayDataPointer
+    functions:
+      constructor@_,_,_: this = text(a1)
   - in: "::"
     functions:
-      operator+@QString,_ operator+@_,QString operator+@QByteArray,_ operator+@_,QByteArray: return text(a0, a1)
-      operator==@QString,_: return equal(a0, a1)
-      operator!=@QString,_: return differ(a0, a1)
-      qFlagLocation: return a0
-  - in: QList QStringList QVector QQueue
-    functions:
-      constructor@: this = list()
-      constructor@std::initializer_list operator=@std::initializer_list: this = list(a0); return this
-      append push_back enqueue operator<< operator+=: push(this, a0); return this
-      append@QList operator<<@QList operator+=@QList: push(this, a0[]); return this
-      operator[] at value: return this[a0]
-      first last takeFirst takeLast takeAt dequeue: return this[]
-      begin end cbegin cend constBegin constEnd: return &this[]
-      isEmpty size count contains: nothing
-  - in: QList::iterator QList::const_iterator
-    functions:
-      operator*: return *this
-      "*": return this
-  - in: QMap QHash QJsonObject QJsonArray QJsonValue QJsonValueRef QJsonValueConstRef QJsonDocument QVariant
+      ? operator+@QString,_ operator+@_,QString operator+@QByteArray,_ operator+@_,QByteArray operator+@QStringBuilder,_
+        operator+@_,QStringBuilder operator+@QLatin1String,_ operator+@QLatin1StringView,_ operator%@QString,_
+        operator%@_,QString operator%@QByteArray,_ operator%@_,QByteArray operator%@QStringBuilder,_
+        operator%@QLatin1String,_ operator%@QLatin1StringView,_
+      : return text(a0, a1)
+      operator+=@QString,QStringBuilder operator+=@QByteArray,QStringBuilder: a0 += a1; return a0
+      operator==@QString,_ operator==@_,QString operator==@QByteArray,_ operator==@QStringView,_: return equal(a0, a1)
+      operator!=@QString,_ operator!=@_,QString operator!=@QByteArray,_ operator!=@QStringView,_: return differ(a0, a1)
+      ? qAsConst qvariant_cast qobject_cast qSharedPointerCast qSharedPointerDynamicCast qSharedPointerObjectCast
+        qFlagLocation
+      : return a0
+      qMakePair: return list(a0..)
+      qEnvironmentVariable qgetenv: return either(unknown, a1..)
+
+  - in: QList QStringList QVector QQueue QStack QVarLengthArray QJsonArray
     functions:
       constructor operator=: this = a0; return this
-      constructor@std::initializer_list: this = object(a0)
+      constructor@ constructor@number clear: this = list()
+      constructor@QString: this = list(a0)
+      constructor@std::initializer_list operator=@std::initializer_list: this = list(a0); return this
+      constructor@iterator,iterator: this = list(); push(this, each(a0)); shuffle(this)
+      append push_back emplace_back emplaceBack enqueue push operator<< operator+=: push(this, a0); return this
+      ? append@QList operator<<@QList operator+=@QList append@QStringList operator<<@QStringList operator+=@QStringList
+        append@QVector operator<<@QVector operator+=@QVector
+      : shuffle(this); push(this, a0[]); return this
+      operator+: result = this; shuffle(result); push(result, a0[])
+      prepend push_front insert replace: shuffle(this); push(this, last); return this
       operator[] at: return this[a0]
       value: return either(this[a0], a1..)
-      insert@_,_: insert(this, a0, a1)
-      append: push(this, a0)
-      toObject toArray toMap toList toVariant toVariantMap object array operator_cast: return this
-      toString toStringList toByteArray: return either(text(this), a0..)
-      fromVariantMap fromVariant fromValue: return a0
-      contains isEmpty size isObject isArray: nothing
+      first@ constFirst front head: return this[0]
+      last@ constLast back top: return this[]
+      takeFirst takeLast takeAt dequeue pop: shuffle(this); return this[]
+      removeFirst removeAt removeOne removeAll removeDuplicates pop_front erase sort move: shuffle(this); return &this[]
+      mid sliced first last filter: result = this; shuffle(result)
+      toList toVector toVariantList: return this
+      fromList fromVector fromStringList fromVariantList: return a0
+      begin end cbegin cend constBegin constEnd rbegin rend crbegin crend: return &this[]
+      data constData: return &this[0]
+      contains: return among(this, a0)
+      swap: swap(this, a0)
+      isEmpty empty size count length indexOf reserve removeLast pop_back: nothing
+  - in: QSet
+    functions:
+      constructor operator=: this = a0; shuffle(this); return this
+      constructor@iterator,iterator: this[] |= each(a0)
+      insert operator<<: this[] |= a0; return this
+      contains: return among(this, a0)
+      values: return this
+      begin end cbegin cend constBegin constEnd find: return &this[]
+      clear: this = list()
+      remove isEmpty size: nothing
+  - in: QMap QHash QMultiMap QMultiHash QJsonObject QSettings
+    functions:
+      constructor operator=: this = a0; return this
+      constructor@ clear: this = list()
+      constructor@std::initializer_list: this = object(a0); this.keys = a0[][0]
+      operator[]: this.keys |= a0; return this[a0]
+      take: return this[a0]
+      value: return either(this[a0], a1..)
+      insert@_,_ setValue emplace@_,_: this.keys |= a0; return &insert(this, a0, a1)
+      insert unite: this |= a0
+      find constFind: result = &this[a0]; result.keys = a0
+      begin end cbegin cend constBegin constEnd erase: result = &this[]; result.keys = this.keys
+      keys key firstKey lastKey: return mix(this.keys, this)
+      values: push(result, this[]); shuffle(result)
+      first last: return this[]
+      toVariantMap toVariantHash: return this
+      fromVariantMap fromVariantHash: return a0
+      swap: swap(this, a0)
+      contains isEmpty size count remove: nothing
+  - in: QSettings
+    functions:
+      constructor constructor@: this = unknown
+  - in: QList::iterator QList::const_iterator QMap::iterator QMap::const_iterator QHash::iterator QHash::const_iterator
+      QSet::iterator QSet::const_iterator QJsonArray::iterator QJsonArray::const_iterator QJsonObject::iterator
+      QJsonObject::const_iterator
+    functions:
+      constructor operator=: this = a0; return this
+      operator* operator[] value: return *this
+      key: return mix(this.keys, part(*this))
+      "*": return this
+  - in: QPair
+    functions:
+      constructor@_,_: this = list(a0..)
+
   - in: QJsonObject QJsonArray
     functions:
-      operator[]: return &this[a0]
-  - in: QJsonValueRef QJsonValueConstRef
+      operator[]: result = this[a0]; result.ref = &this[a0]
+  - in: QJsonValue QJsonValueRef QJsonValueConstRef QJsonDocument QVariant
     functions:
-      operator=: "*this = a0; return this"
-      operator[]: return (*this)[a0]
-      toObject toArray toVariant operator_cast: return *this
-  - in: QFile QSaveFile QTemporaryFile
+      constructor operator= setValue setObject setArray: this = a0; return this
+      constructor@ constructor@number: this = list()
+      constructor@c_string: this = text(a0)
+      operator[]: return this[a0]
+      toObject toArray: return either(this, a0..)
+      toMap toHash toList toStringList toVariant toJsonObject toJsonArray toJsonValue object array value operator_cast: return this
+      toString toByteArray toUrl: return either(text(this), a0..)
+      toJson: return mix(this)
+      fromJson: return mix(a0)
+      fromVariant fromValue: return a0
+  - in: QJsonValueRef
     functions:
-      constructor setFileName: this.handle = text(a0)
-      open: sink(path, this.handle)
-      fileName: return text(this.handle)
-      write: write(this.handle, a0)
-      remove@_: sink(path, a0)
+      operator=: "*this.ref = a0; return this"
+
+  - in: QSharedPointer QScopedPointer QPointer QWeakPointer QSharedDataPointer QExplicitlySharedDataPointer
+    functions:
+      constructor operator= reset: this = a0; return this
+      operator*: return *this
+      operator-> operator_cast data get take lock toStrongRef staticCast dynamicCast objectCast: return this
+      create: return new(a0)
+      create@pointer: return a0
       "*": nothing
-  - in: QTemporaryFile
+  - in: QDebug QMessageLogger QMutexLocker QFlags QElapsedTimer QCryptographicHash
     functions:
-      constructor setFileTemplate: this.handle = token()
-  - in: QProcess
-    functions:
-      start: this.handle = token(); spawn(this.handle, a0, a1)
-      execute startDetached: spawn(stdin, a0, a1)
-      write: write(this.handle, a0)
       "*": nothing
-  - in: QObject
-    functions:
-      connect: connect(method(a1), a2)
-      connect@_,_,pointer,_,* connect@_,_,pointer,_: connect(method(a1), method(a3), a2)
-      disconnect constructor deleteLater: nothing
-  - in: QEventLoop
-    functions:
-      exec: wait()

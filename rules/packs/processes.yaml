@@ -1,0 +1,89 @@
+# Libraries that start programs and open files: Boost, reproc, libuv, GLib and POCO.
+version: 1
+sinks:
+  - {rule: path, args: 0, in: boost::filesystem::basic_ifstream boost::filesystem::basic_ofstream
+      boost::filesystem::basic_fstream Poco::FileInputStream Poco::FileOutputStream Poco::FileStream
+      Poco::DirectoryIterator, function: constructor open}
+  - {rule: path, args: 0, in: Poco::File, function: copyTo moveTo renameTo linkTo}
+  - {rule: path, args: this, in: Poco::File,
+     function: copyTo moveTo renameTo linkTo remove list createFile createDirectory createDirectories setSize}
+  - {rule: path, args: 2, in: "::", function: uv_fs_open uv_fs_unlink uv_fs_mkdir uv_fs_rmdir uv_fs_scandir uv_fs_opendir
+      uv_fs_chmod uv_fs_readlink}
+  - {rule: path, args: [2, 3], in: "::", function: uv_fs_rename uv_fs_copyfile uv_fs_link uv_fs_symlink}
+  - {rule: path, args: 0, in: "::", function: g_file_get_contents g_file_set_contents g_dir_open g_mkdir_with_parents g_unlink
+      g_rmdir g_chdir g_file_new_for_path g_spawn_sync g_spawn_async g_spawn_async_with_pipes uv_chdir}
+  - {rule: exec, args: 0, in: "::", function: g_spawn_command_line_sync g_spawn_command_line_async}
+  - {rule: exec, args: 2, in: "::", function: g_spawn_sync g_spawn_async g_spawn_async_with_pipes}
+  - {rule: exec, args: [0, 1], function: "::g_setenv ::uv_os_setenv Poco::Environment::set"}
+  - {rule: template, args: 0, in: "::", function: g_strdup_printf g_print g_printerr}
+  - {rule: eval, args: 0, function: "::g_module_open ::uv_dlopen Poco::SharedLibrary::SharedLibrary Poco::SharedLibrary::load
+      boost::dll::shared_library::shared_library"}
+
+fields:
+  - {field: uv_process_options_s::file, is: first}
+  - {field: uv_process_options_s::args, is: second}
+
+models:
+  - in: boost::process boost::process::v1
+    functions:
+      system spawn child::child: spawn(stdin, a0, a1..)
+      async_system: spawn(stdin, a2, a3..)
+      ? system@shell_,* system@_,shell_,* system@_,_,shell_,* system@_,_,_,shell_,* spawn@shell_,* spawn@_,shell_,*
+        child::child@shell_,* child::child@_,shell_,* child::child@_,_,shell_,* child::child@_,_,_,shell_,*
+      : sink(shell, text(a0..))
+      search_path: return text(a0)
+      detail::exe_::operator= detail::exe_::operator() detail::cmd_::operator= detail::cmd_::operator(): return text(a0)
+      detail::args_::operator= detail::args_::operator() detail::args_::operator+=: return a0
+      detail::shell_::operator(): return '/bin/sh'
+      detail::start_dir_::operator= detail::start_dir_::operator(): sink(path, a0); return text()
+      ? detail::std_out_::operator> detail::std_out_::operator= detail::std_in_::operator< detail::std_in_::operator=
+      : return text()
+  - in: boost::process boost::process::v2
+    functions:
+      basic_process::basic_process basic_popen::basic_popen: spawn(stdin, a1, a2)
+      environment::find_executable: return text(a0)
+  - in: boost::filesystem::basic_ofstream boost::filesystem::basic_ifstream boost::filesystem::basic_fstream
+      Poco::FileOutputStream Poco::FileInputStream Poco::FileStream
+    functions:
+      constructor open: this = unknown; this.handle = text(a0)
+
+  - in: reproc::arguments
+    functions:
+      constructor: this = a0
+      constructor@pointer: this[] |= each(a0)
+  - in: reproc reproc::process
+    functions:
+      start run: this.handle = token(); spawn(this.handle, a0[0], a0)
+      write: write(this.handle, a0)
+  - in: Poco::Process
+    functions:
+      launch: spawn(stdin, a0, a1)
+      launch@_,_,std::basic_string,*: spawn(stdin, a0, a1); sink(path, a2)
+  - in: Poco::File Poco::Path
+    functions:
+      constructor@_: this = text(a0)
+      path toString: return text(this)
+      copyTo moveTo renameTo linkTo list: nothing
+
+  - in: "::"
+    functions:
+      reproc_start: (*a0).handle = token(); spawn((*a0).handle, *a1, a1)
+      reproc_write: write((*a0).handle, a1)
+      reproc_run reproc_run_ex g_subprocess_newv: spawn(stdin, *a0, a0)
+      uv_spawn: spawn(stdin, (*a2)[0], text((*a2)[1]))
+      uv_queue_work: later(a2, a1); later(a3, a1)
+      uv_run: wait()
+      g_spawn_sync g_spawn_async g_spawn_async_with_pipes g_subprocess_launcher_spawnv: spawn(stdin, *a1, a1)
+      g_subprocess_new g_subprocess_launcher_spawn: spawn(stdin, a2, a3..)
+      g_file_set_contents: write(a0, a1)
+      g_file_get_contents: "*a1 = unknown"
+      g_strdup g_strndup g_strdup_inline g_string_new: return new(text(a0))
+      g_strconcat: return new(chars(a0..))
+      g_strdup_printf g_strdup_vprintf: return new(printf(a0, a1..))
+      g_string_append: "*a0 += a1; return a0"
+      g_string_append_printf: "*a0 += printf(a1, a2..)"
+      g_string_printf: "*a0 = printf(a1, a2..)"
+      g_string_free: return a0
+      g_idle_add: later(a0, a1)
+      g_timeout_add g_thread_new: later(a1, a2)
+      g_free g_spawn_command_line_sync: nothing
