@@ -18,7 +18,7 @@ sinks:
   - {rule: sql, args: 0, in: pqxx::transaction_base, function: exec exec0 exec1 exec_params exec_params0 exec_params1
       query query1 query01 query_value stream for_query for_stream}
   - {rule: sql, args: 1, in: pqxx::transaction_base, function: exec_n exec_params_n query_n}
-  - {rule: sql, args: 1, function: "pqxx::connection::prepare@_,_"}
+  - {rule: sql, args: 1, function: "pqxx::connection::prepare@_,_ pqxx::connection_base::prepare@_,_"}
   - {rule: sql, args: 0, function: pqxx::connection::prepare@_ pqxx::pipeline::insert}
   - {rule: network, args: 0, function: pqxx::connection::connection}
   # MySQL and MariaDB
@@ -47,11 +47,11 @@ models:
         PQsendQueryPrepared PQgetvalue mysql_real_connect mysql_query mysql_real_query mysql_stmt_prepare
         mysql_stmt_bind_param duckdb_query duckdb_prepare duckdb_bind_varchar duckdb_bind_varchar_length
       : nothing
-  - in: SQLite::Database SQLite::Statement pqxx::transaction_base pqxx::connection sql::Statement sql::PreparedStatement
-      sql::Connection duckdb::Connection duckdb::PreparedStatement
+  - in: SQLite::Database SQLite::Statement pqxx::transaction_base pqxx::connection pqxx::connection_base
+      sql::Statement sql::PreparedStatement sql::Connection duckdb::Connection duckdb::PreparedStatement
     functions:
       "*": nothing
-  - in: pqxx::transaction_base pqxx::connection
+  - in: pqxx::transaction_base pqxx::connection pqxx::connection_base
     functions:
       quote quote_name quote_table quote_columns quote_raw esc esc_like esc_raw: return mix(a0)
       for_query for_stream: call(a1, unknown, unknown, unknown, unknown)

@@ -26,7 +26,6 @@ models:
       ? PyRun_SimpleFile PyRun_SimpleFileEx PyRun_SimpleFileExFlags PyRun_AnyFile PyRun_AnyFileEx PyRun_AnyFileFlags
         PyRun_AnyFileExFlags PyRun_File PyRun_FileEx PyRun_FileFlags PyRun_FileExFlags
       : sink(eval, a0.handle); runs(eval, a0.handle)
-      PyRun_String PyRun_StringFlags: return mix(a0)
       PyUnicode_FromString PyUnicode_FromStringAndSize PyUnicode_DecodeFSDefault: return text(a0)
       PyDict_SetItemString: insert(*a0, a1, text(a2))
       PyDict_GetItemString: return &(*a0)[a1]

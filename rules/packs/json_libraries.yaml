@@ -8,7 +8,9 @@ models:
     functions:
       constructor operator=: this = a0; return this
       constructor@c_string operator=@c_string: this = text(a0); return this
-      constructor@std::initializer_list operator=@std::initializer_list: this = object(a0); return this
+      ? constructor@std::initializer_list operator=@std::initializer_list constructor@boost::json::value_ref
+        operator=@boost::json::value_ref constructor@std::pair
+      : this = object(a0); return this
       operator[] at try_at: return this[a0]
       at_pointer try_at_pointer: return member(this, a0)
       find if_contains: return &this[a0]

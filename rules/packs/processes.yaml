@@ -19,10 +19,6 @@ sinks:
   - {rule: eval, args: 0, function: "::g_module_open ::uv_dlopen Poco::SharedLibrary::SharedLibrary Poco::SharedLibrary::load
       boost::dll::shared_library::shared_library"}
 
-fields:
-  - {field: uv_process_options_s::file, is: first}
-  - {field: uv_process_options_s::args, is: second}
-
 models:
   - in: boost::process boost::process::v1
     functions:
@@ -70,7 +66,10 @@ models:
       reproc_start: (*a0).handle = token(); spawn((*a0).handle, *a1, a1)
       reproc_write: write((*a0).handle, a1)
       reproc_run reproc_run_ex g_subprocess_newv: spawn(stdin, *a0, a0)
-      uv_spawn: spawn(stdin, (*a2)[0], text((*a2)[1]))
+      # Only a call's own pointer can be read as an array, so the loop's place is borrowed.
+      uv_spawn: >-
+        a0 = (*a2).'uv_process_options_s::args'; spawn(stdin, (*a2).'uv_process_options_s::file', a0);
+        sink(path, (*a2).'uv_process_options_s::cwd')
       uv_queue_work: later(a2, a1); later(a3, a1)
       uv_run: wait()
       g_spawn_sync g_spawn_async g_spawn_async_with_pipes g_subprocess_launcher_spawnv: spawn(stdin, *a1, a1)

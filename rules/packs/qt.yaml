@@ -4,9 +4,6 @@ version: 1
 sinks:
   - {rule: template, args: 0, function: QString::asprintf QString::vasprintf}
 
-fields:
-  - {field: QtPrivate::QForeachContainer::i, is: sibling}
-
 models:
   - in: QString QByteArray QLatin1String QLatin1StringView QStringView QAnyStringView QBasicUtf8StringView QByteArrayView
       QStringRef QStringBuilder QStringBuilderBase QStringBuilderCommon QChar QLatin1Char
@@ -42,14 +39,17 @@ models:
   - in: QCharRef QByteRef
     functions:
       operator_cast: return part(this)
-  - in: QStaticStringData QStaticByteArrayData
+  - in: "::"
     functions:
-      data_ptr: return text(this)
+      QStaticStringData::data_ptr: return this.'QStaticStringData::data'
+      QStaticByteArrayData::data_ptr: return this.'QStaticByteArrayData::data'
+      QString::QString@QStringDataPtr: this = a0.'QStringDataPtr::ptr'
+      QByteArray::QByteArray@QByteArrayDataPtr: this = a0.'QByteArrayDataPtr::ptr'
   - in: QtPrivate Qt QObject QMetaObject
     functions:
       qMakeStringPrivate operator_literal tr: return text(a0)
       asString: return a0
-      qMakeForeachContainer: return &a0[]
+      qMakeForeachContainer: result.'QtPrivate::QForeachContainer::i' = &a0[]
   - in: QArrayDataPointer
     functions:
       constructor@_,_,_: this = text(a1)
@@ -73,7 +73,6 @@ models:
     functions:
       constructor operator=: this = a0; return this
       constructor@ constructor@number clear: this = list()
-      constructor@QString: this = list(a0)
       constructor@std::initializer_list operator=@std::initializer_list: this = list(a0); return this
       constructor@iterator,iterator: this = list(); push(this, each(a0)); shuffle(this)
       append push_back emplace_back emplaceBack enqueue push operator<< operator+=: push(this, a0); return this
@@ -110,7 +109,7 @@ models:
     functions:
       constructor operator=: this = a0; return this
       constructor@ clear: this = list()
-      constructor@std::initializer_list: this = object(a0); this.keys = a0[][0]
+      constructor@std::initializer_list constructor@std::pair constructor@QPair: this = object(a0); this.keys = a0[][0]
       operator[]: this.keys |= a0; return this[a0]
       take: return this[a0]
       value: return either(this[a0], a1..)

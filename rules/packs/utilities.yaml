@@ -27,7 +27,7 @@ models:
       ok status: nothing
   - in: absl::flat_hash_map absl::node_hash_map
     functions:
-      constructor@std::initializer_list: this = entries(a0)
+      constructor@std::initializer_list constructor@std::pair: this = entries(a0)
       operator[]: this[a0][0] |= a0; return this[a0][1]
       at: return this[a0][1]
       find: return &this[a0]

@@ -13,8 +13,9 @@ static std::string model_text() {
 }
 
 void documents() {
-  boost::json::object job{{"fixed", "date"}};
+  boost::json::object job{{"fixed", "date"}, {"first", model_text()}};
   job["given"] = model_text();
+  std::system(job["first"].as_string().c_str());  // expect: shell
   std::system(job.at("given").as_string().c_str());            // expect: shell
   std::system(job.if_contains("fixed")->as_string().c_str());  // clean
 }

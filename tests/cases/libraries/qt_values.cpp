@@ -64,6 +64,9 @@ void maps() {
   std::system(qPrintable(table.value(text)));        // clean
   std::system(qPrintable(table[text]));              // clean
   std::system(qPrintable(table.value("who", text)));  // expect: shell
+  const QHash<QString, QString> given{{"command", text}, {"shell", "sh"}};
+  std::system(qPrintable(given["command"]));  // expect: shell
+  std::system(qPrintable(given["shell"]));  // clean
   QHash<QString, int> counts;
   counts.insert(text, 1);
   for (auto it = counts.begin(); it != counts.end(); ++it) std::system(qPrintable(it.key()));  // expect: shell
