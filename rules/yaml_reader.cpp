@@ -26,6 +26,13 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+/// YAML allows a lone CR to end a line, but yaml-cpp would read on, inside a comment too.
+std::string with_newlines(std::string_view text) {
+  std::string result(text);
+  if (text.find('\n') == std::string_view::npos) std::ranges::replace(result, '\r', '\n');
+  return result;
+}
+
 }  // namespace
 
 std::string unknown_word(std::string_view what, std::string_view word, std::span<const std::string_view> choices) {
@@ -50,16 +57,18 @@ YamlValue YamlValue::parse(std::string_view text, std::string file) {
   const auto name = std::make_shared<const std::string>(std::move(file));
   const auto at_line = [&](const YAML::Mark& mark) { return *name + ":" + std::to_string(mark.line + 1) + ": "; };
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(std::string(text));
+    std::vector<YAML::Node> documents = YAML::LoadAll(with_newlines(text));
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() > 1) throw ConfigError(at_line(documents[1].Mark()) + "a second document; remove the '---'");
     return {documents.empty() ? YAML::Node() : documents.front(), name, 1};
   } catch (const YAML::DeepRecursion& error) {
     throw ConfigError(at_line(error.mark) + "nested too deeply");
   } catch (const YAML::Exception& error) {
-    const bool tabs = text.find("\n\t") != std::string_view::npos;
-    throw ConfigError(at_line(error.mark) + "not valid YAML: " + error.msg +
-                      (tabs ? "; indent with spaces, not tabs" : ""));
+    const char* hint = "";
+    if (text.find("\n\t") != std::string_view::npos) hint = "; indent with spaces, not tabs";
+    if (text.find("\xC2\xA0") != std::string_view::npos) hint = "; it holds a no-break space";
+    if (text.find("```") != std::string_view::npos) hint = "; remove the ``` lines";
+    throw ConfigError(at_line(error.mark) + "not valid YAML: " + error.msg + hint);
   }
 }
 

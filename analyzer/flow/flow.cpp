@@ -55,7 +55,12 @@ class FlowBuilder {
   std::optional<Flow> build(const Hit& hit) {
     const Piece& hole = hit.spelling[hit.hole];
     const Origin& origin = solver_.origins[hole.id];
-    const Site entry = hole.entry && hole.entry != picked_by_caller ? hole.entry : origin.site;
+    Hops hops = hops_of(hole.trace);
+    hops.emplace_back(Hop{TraceStep::Kind::sink, hit.site, hit.callee}, 0);
+    for (std::size_t i = hops.size(); i-- > 0;) {
+      if (hops[i].first.site == 0) hops[i].first.site = hops[i + 1].first.site;
+    }
+    const Site entry = entry_of(hole, hops);
     const FunctionId sink_function = program_.function_at(hit.site),
                      source_function = program_.function_at(origin.site);
     if (!program_.may_link(source_function, sink_function) ||
@@ -72,18 +77,13 @@ class FlowBuilder {
     flow.whole = hit.spelling.size() == 1 && !hit.among_arguments;
     flow.quoting = quoting_after(flow.before, hit.rule);
 
-    Hops hops = hops_of(hole.trace);
-    hops.emplace_back(Hop{TraceStep::Kind::sink, hit.site, hit.callee}, 0);
     add_trace(flow, hops, hole.cleared & rules::bit_of(hit.rule));
     flow.tool = ir::text_of(tool_of(entry, hops));
     return flow;
   }
 
  private:
-  void add_trace(Flow& flow, Hops& hops, bool mapped) const {
-    for (std::size_t i = hops.size(); i-- > 0;) {
-      if (hops[i].first.site == 0) hops[i].first.site = hops[i + 1].first.site;
-    }
+  void add_trace(Flow& flow, const Hops& hops, bool mapped) const {
     std::set<Site> checked;
     for (const auto& [hop, trace] : hops) {
       flow.trace.push_back({hop.kind, program_.position_of(hop.site),
@@ -100,24 +100,50 @@ class FlowBuilder {
     if (mapped && flow.mapper.empty()) flow.mapper = "a mapper";
   }
 
-  /// The entry's own name, or else that of the calls which are still open when it is reached.
+  /// The calls that are still open when the trace reaches the site, each with the first site in its callee.
+  static std::vector<std::pair<Site, Site>> open_calls(const Hops& hops, llvm::function_ref<bool(const Hop&)> stop) {
+    std::vector<std::pair<Site, Site>> open;
+    for (std::size_t i = 0; i + 1 < hops.size() && !stop(hops[i].first); ++i) {
+      const Hop& hop = hops[i].first;
+      if (hop.kind == TraceStep::Kind::call) open.emplace_back(hop.site, hops[i + 1].first.site);
+      if (hop.kind == TraceStep::Kind::returned && !open.empty() && open.back().first == hop.site) open.pop_back();
+    }
+    return open;
+  }
+
+  ir::Name name_at(Site site) {
+    const auto [known, added] = names_.try_emplace(site);
+    if (added) known->second = tool_names_.at(site);
+    return known->second;
+  }
+
+  /// Where no key picks the text out, the entry is the first tool that is handed all of it, or else the source.
+  Site entry_of(const Piece& hole, const Hops& hops) {
+    if (hole.entry && hole.entry != picked_by_caller) return hole.entry;
+    for (const auto& [call, inside] : open_calls(hops, [](const Hop&) { return false; })) {
+      const bool is_tool = name_at(call) != ir::Name() || name_at(inside) != ir::Name() ||
+                           tool_names_.of_class(program_.function_at(inside)) != ir::Name();
+      if (is_tool) return inside;
+    }
+    return hops.front().first.site;
+  }
+
+  /// The entry's own name, or else that of a dispatcher just above it, or else its class's.
   ir::Name tool_of(Site entry, const Hops& hops) {
-    std::vector<Site> open;
-    for (const auto& [hop, trace] : hops) {
-      if (hop.site == entry ||
-          (hop.kind == TraceStep::Kind::pick && program_.function_at(hop.site) == program_.function_at(entry)))
-        break;
-      if (hop.kind == TraceStep::Kind::call) open.push_back(hop.site);
-      if (hop.kind == TraceStep::Kind::returned && !open.empty() && open.back() == hop.site) open.pop_back();
+    constexpr std::size_t max_callers = 2;
+    if (name_at(entry) != ir::Name()) return name_at(entry);
+    const FunctionId handler = program_.function_at(entry);
+    ir::Name of_class = tool_names_.of_class(handler);
+    const auto open = open_calls(hops, [&](const Hop& hop) {
+      return hop.site == entry || (hop.kind == TraceStep::Kind::pick && program_.function_at(hop.site) == handler);
+    });
+    for (const auto& [call, inside] : llvm::reverse(llvm::ArrayRef(open).take_back(max_callers))) {
+      const FunctionId caller = program_.function_at(call);
+      if (of_class != ir::Name() && tool_names_.of_class(caller) != of_class) break;
+      if (name_at(call) != ir::Name()) return name_at(call);
+      of_class = tool_names_.of_class(caller);
     }
-    open.push_back(entry);
-    constexpr std::size_t max_callers = 3;
-    for (const Site site : llvm::reverse(llvm::ArrayRef(open).take_back(max_callers))) {
-      const auto [known, added] = names_.try_emplace(site);
-      if (added) known->second = tool_names_.at(site);
-      if (known->second != ir::Name()) return known->second;
-    }
-    return {};
+    return of_class;
   }
 
   const Solver& solver_;

@@ -62,8 +62,8 @@ Paths Memory::reachable(const Paths& places, std::optional<Selector> having) {
     llvm::for_each(value->referents, visit);
     for (const auto& [selector, field] : value->fields) {
       // A document holds none of the project's objects.
-      const bool may_lead_on =
-          field && !(field->is_document && field->copies.empty() && having && having->kind == Selector::field);
+      const bool may_lead_on = field && !(field->is_document && !field->has_referents && field->copies.empty() &&
+                                          having && having->kind == Selector::field);
       if (may_lead_on && selector.kind != Selector::slot) pending.emplace_back(extend(place, selector), field);
     }
   }

@@ -11,6 +11,8 @@ namespace {
 
 /// Objects nested deeper than this in shared state are known only by their fields.
 constexpr unsigned max_nested_objects = 3;
+/// So is whatever is added to an object that is already this large.
+constexpr std::uint32_t max_object_size = 400;
 
 /// An object that is not known, or a pointer to one.
 Value unknown_object() { return make_value({.text = unknown_text(), .referents = {world_path}}); }
@@ -86,7 +88,8 @@ class SharedMemory final : public Memory {
   void add(Path root, llvm::ArrayRef<Selector> selectors, const Value& value) {
     Value& held = roots_[root];
     const unsigned objects = max_nested_objects - (node_of(root).kind >= Root::field);
-    const Value joined = join(held, pruned(update(nullptr, selectors, value, /*weak=*/true), objects));
+    const bool is_large = held && held->size > max_object_size;
+    const Value joined = join(held, pruned(update(nullptr, selectors, value, /*weak=*/true), is_large ? 0 : objects));
     if (joined == held) return;
     held = joined;
     pending.insert(readers_[root].begin(), readers_[root].end());

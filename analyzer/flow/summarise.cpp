@@ -125,7 +125,14 @@ void Interpreter::call_from_outside(const Summary& summary) {
     outputs_.assign(1, {});
     output_ = outputs_.data();
     frame_.stores = &output_->stores;
-    frame_.escape(apply(function_, summary, std::vector<Paths>(code_.parameter_count, {world_path}), false));
+    // A callback may be handed any shared object. A function that nothing uses works on one, its first parameter.
+    const bool is_callback = solver_.wiring.is_referenced(function_) || !code_.overrides.empty();
+    scratch_count_ = 0;
+    std::vector<Paths> parameters;
+    for (std::uint32_t index = 0; index < code_.parameter_count; ++index) {
+      parameters.push_back({index == 0 || is_callback ? world_path : scratch(unknown_value())});
+    }
+    frame_.escape(apply(function_, summary, std::move(parameters), false));
   } while (frame_.must_restart);
   Summary nothing;
   collect_outputs(nothing, /*has_caller=*/false);

@@ -94,8 +94,7 @@ ir::Name ToolNames::label_above(FunctionId id, std::uint32_t block) {
 
 ir::Name ToolNames::at(Site site) {
   const FunctionId id = solver_.program.function_at(site);
-  if (const auto found = by_class_.find(solver_.program.function(id).owner); found != by_class_.end())
-    return found->second;
+
   if (const auto found = registered_.find(id); found != registered_.end()) return found->second;
   return label_above(id, solver_.program.block_at(site));
 }

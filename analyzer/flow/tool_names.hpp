@@ -11,6 +11,8 @@ class ToolNames {
 
   /// The name that the site's function is registered under, or that a dispatcher has matched on the way to the site.
   ir::Name at(Site site);
+  /// What the `name()` method of the function's class returns.
+  ir::Name of_class(FunctionId id) const { return by_class_.lookup(solver_.program.function(id).owner); }
 
  private:
   void survey(FunctionId id);

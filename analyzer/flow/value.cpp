@@ -143,8 +143,7 @@ Value make_value(Parts parts) {
   content->has_holes = !content->copies.empty() || has_hole(content->text);
   content->has_tokens = has_piece(content->text, [](const Piece& piece) { return piece.kind == Piece::token; });
   content->has_referents = !content->referents.empty();
-  content->is_document = content->targets.empty() &&
-                         llvm::all_of(content->referents, [](Path referent) { return referent == world_path; });
+  content->is_document = true;
   content->flat &= content->fields.empty() && content->copies.empty();
   content->size = 1 + content->text.size() + content->copies.size() + content->referents.size();
   for (auto& [selector, field] : content->fields) {
@@ -160,7 +159,8 @@ Value make_value(Parts parts) {
     content->size += field->size;
   }
   if (!content->is_document || content->fields.empty() || content->size <= max_document_size) return content;
-  if (content->depth <= 1 && content->fields.size() * 4 < max_document_size) return content;
+  if (content->depth <= 1 && content->fields.size() * 4 < max_document_size && content->size < 3 * max_document_size)
+    return content;
   if (content->depth <= 1) return flattened(content);
   // Its own keys are kept apart for as long as they fit.
   Parts shallow = *content;

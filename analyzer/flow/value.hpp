@@ -78,7 +78,7 @@ struct Content : Parts, llvm::RefCountedBase<Content> {
 
   /// These speak of the whole tree.
   bool has_holes = false, has_referents = false, has_tokens = false;
-  /// It is only elements and text, with no object of the project and no pointer.
+  /// No object of the project is directly in it.
   bool is_document = false;
   std::uint8_t depth = 0;
   std::uint32_t size = 0;

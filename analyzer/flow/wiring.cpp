@@ -73,6 +73,7 @@ Wiring::Node Wiring::node(FunctionId id, const ir::Operand& operand) {
   for (const FunctionIds& functions : {bodies, program_.overrides(operand.number)}) {
     for (const FunctionId function : functions) {
       targets_[holder].push_back({Target::function, function});
+      referenced_.insert(function);
       // A lambda is analysed before the function that makes it.
       callees_[id].insert(function);
     }

@@ -35,6 +35,8 @@ class Wiring {
   const rules::Source* source_parameter(FunctionId function, std::uint32_t parameter) const {
     return source_parameters_.lookup({function, parameter});
   }
+  /// Whether its address is taken, so that code that Weir cannot see may be handed it.
+  bool is_referenced(FunctionId function) const { return referenced_.contains(function); }
   /// Sets of functions that call each other, callees first.
   std::vector<FunctionIds> components() const;
 
@@ -100,6 +102,7 @@ class Wiring {
   std::vector<llvm::SmallSetVector<FunctionId, 4>> callees_;
   /// Whether a call that Weir understands may reach the function.
   std::vector<bool> called_;
+  llvm::DenseSet<FunctionId> referenced_;
 
   llvm::MapVector<Site, std::pair<KeyRead, Node>> key_reads_;
 

@@ -11,10 +11,11 @@ add_library(weir_frontend STATIC frontend.cpp shared_headers.cpp workers.cpp)
 target_link_libraries(weir_frontend PUBLIC weir_project weir_ir PRIVATE weir_lowering)
 
 # Cached IR belongs to the code that lowered it, so that code's digest is part of every key.
-file(GLOB lowering_sources CONFIGURE_DEPENDS *.cpp *.hpp ../ir/*.cpp ../ir/*.hpp)
+file(GLOB lowering_sources CONFIGURE_DEPENDS *.cpp *.hpp *.inl ../ir/*.cpp ../ir/*.hpp)
 add_custom_command(OUTPUT frontend_version.hpp
   COMMAND ${CMAKE_COMMAND} "-DSOURCES=${lowering_sources}" -DLLVM=${llvm_version}
           -P ${CMAKE_CURRENT_SOURCE_DIR}/version.cmake
   DEPENDS ${lowering_sources} version.cmake VERBATIM)
 target_sources(weir_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/frontend_version.hpp)
 target_include_directories(weir_frontend SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+weir_embed(weir_lowering warm_up warm_up.inl)

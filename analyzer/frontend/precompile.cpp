@@ -12,6 +12,10 @@ using namespace clang;
 
 namespace {
 
+constexpr std::pair<const char*, const char*> warm_up[] = {
+#include "warm_up.inc"
+};
+
 struct Attempt {
   HeaderIndex index;
   std::vector<std::string> missing;
@@ -91,12 +95,15 @@ std::optional<HeaderIndex> precompile(const project::Project& project, const Hea
                                       const std::string& path) {
   constexpr int max_attempts = 3;
   std::vector<project::LibraryInclude> headers = plan.headers;
+  bool warms_up = plan.is_cxx;
   Stamps stamps(project.root);
   std::vector<Dependency> dependencies;
   for (int round = 0; round < max_attempts && !headers.empty(); ++round) {
     CompilerInput input{.file = shared_header_source, .flags = plan.flags};
     llvm::append_range(input.flags, plan.include_flags);
     for (const auto& [header, defines] : headers) input.buffers[input.file] += defines + "\n#include " + header + "\n";
+
+    if (warms_up) input.buffers[input.file] += warm_up[0].second;
 
     Attempt attempt;
     BlameHeaders diagnostics(attempt);
@@ -116,6 +123,8 @@ std::optional<HeaderIndex> precompile(const project::Project& project, const Hea
       attempt.index.dependencies = std::move(dependencies);
       return std::move(attempt.index);
     }
+    // An error after the last header has begun may be the warm-up's, as with an old version of a library.
+    if (warms_up && attempt.broken.erase(headers.size() - 1)) warms_up = false;
     for (const std::size_t broken : llvm::reverse(attempt.broken)) {
       if (broken >= headers.size()) return std::nullopt;
       headers.erase(headers.begin() + broken);

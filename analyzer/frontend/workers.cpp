@@ -5,6 +5,7 @@
 #include <llvm/Support/raw_ostream.h>
 #include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -28,6 +29,19 @@ void lower_limit(int resource, rlim_t soft) {
   getrlimit(resource, &limit);
   limit.rlim_cur = std::min(soft, limit.rlim_max);
   setrlimit(resource, &limit);
+}
+
+/// Clang's memory only grows, and it is read at random, so it gets one large heap of huge pages.
+void reserve_heap() {
+  constexpr std::size_t reserved = 256 << 20, largest_block = 32 << 20, page = 4096;
+  mallopt(M_TOP_PAD, reserved);
+  mallopt(M_MMAP_THRESHOLD, largest_block);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  char* const start = static_cast<char*>(sbrk(0));
+  void* volatile block = std::malloc(largest_block / 2);
+  madvise(start + (-reinterpret_cast<std::uintptr_t>(start) % page), static_cast<char*>(sbrk(0)) - start - page,
+          MADV_HUGEPAGE);
+  std::free(block);
 }
 
 }  // namespace
@@ -74,9 +88,7 @@ void Workers::serve(const Job& job, int pipe) const {
   // A pragma in the scanned code can make Clang print.
   const int nowhere = open("/dev/null", O_RDWR);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
-  // Clang's memory only grows, so the heap is extended in few steps and never trimmed.
-  mallopt(M_TOP_PAD, 32 << 20);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  reserve_heap();
 
   llvm::raw_fd_ostream out(pipe, /*shouldClose=*/false, /*unbuffered=*/true);
   try {

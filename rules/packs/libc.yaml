@@ -97,3 +97,8 @@ models:
         regexec setenv putenv getaddrinfo __assert_fail pthread_mutex_lock pthread_mutex_unlock pthread_cond_signal
       : nothing
       strtol strtoul strtoll strtoull strtod strtof: "*a1 = &part(*a0)"
+
+  # Several small libraries start programs under these names.
+  - in: subprocess
+    functions:
+      run call check_output check_call capture_run Popen::Popen: spawn(stdin, a0, a0..)

@@ -64,6 +64,8 @@ libraries:
     marker: "#define IMGUI_VERSION"
     with: [imgui.cpp, imconfig.h, imgui_internal.h, "imgui_{demo,draw,tables,widgets}.cpp", "imstb_*.h",
            "backends/imgui_impl_*"]
+  - {files: [toml.hpp, toml.h], marker: "#define TOML_LIB_MAJOR"}
+  - {files: [hnswlib.h], marker: "namespace hnswlib", with: [hnswalg.h, bruteforce.h, "space_*.h", visited_list_pool.h]}
   - {files: ["*concurrentqueue.h"], marker: Cameron Desrochers}
 
   # Test frameworks

@@ -1,1 +1,1 @@
-weir_test(rules_test SOURCES programs_test.cpp LIBRARIES weir_rules)
+weir_test(rules_test SOURCES policy_test.cpp programs_test.cpp LIBRARIES weir_policy)

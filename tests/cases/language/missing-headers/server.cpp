@@ -33,3 +33,10 @@ json list_folder(const json& args) {
   std::system(("ls " + args["folder"].get<std::string>()).c_str());  // expect: shell
   return {};
 }
+
+void install(kit::Server& server) {
+  server.on_call([](const kit::Call& call) {
+    std::system(call.arguments["line"].c_str());  // expect: shell
+    std::system(call.id.c_str());
+  });
+}

@@ -1,0 +1,117 @@
+// What a flow says besides where its sink is.
+#include <gmock/gmock.h>
+
+#include "tests/analyzer/flow/checked_tree.hpp"
+
+namespace weir {
+namespace {
+
+using test::check_program;
+using testing::UnorderedElementsAre;
+
+std::vector<std::string> tools_and_arguments(const findings::Outcome& outcome) {
+  std::vector<std::string> names;
+  names.reserve(outcome.findings.size());
+  for (const findings::Finding& finding : outcome.findings)
+    names.push_back(finding.flow.tool + "." + finding.flow.argument);
+  return names;
+}
+
+TEST(Details, ToolsThatShareASinkAreSeparateFindings) {
+  const auto outcome = check_program(R"(
+    static void run(const string& line) { system(line.c_str()); }
+    static string get(const Args& args, const string& key) { return args.at(key); }
+    struct Tool { virtual string name() = 0; virtual void execute(const Args&) = 0; };
+    struct Bash : Tool {
+      string name() override { return "bash"; }
+      void execute(const Args& args) override { run(get(args, "command")); }
+    };
+    static void list(const Args& args) { run("ls " + args.at("folder")); }
+    std::map<string, std::function<void(const Args&)>> tools;
+    void add() { tools["grep"] = [](const Args& args) { run("grep " + args.at("pattern") + " " + args.at("file")); }; }
+    void dispatch(const string& name, Tool& tool) {
+      if (name == "list") list(call());
+      tools[name](call());
+      tool.execute(call());
+    })");
+  EXPECT_THAT(tools_and_arguments(outcome),
+              UnorderedElementsAre("bash.command", "list.folder", "grep.pattern", "grep.file"));
+  for (const findings::Finding& finding : outcome.findings) {
+    EXPECT_EQ(finding.flow.whole, finding.flow.tool == "bash");
+    EXPECT_TRUE(finding.flow.tool != "bash" || finding.flow.entry == "Bash::execute") << finding.flow.entry;
+  }
+}
+
+TEST(Details, KeepTheTextAroundTheHoleAndTheChecksOnTheWay) {
+  const auto outcome = check_program(R"(
+    static bool is_safe(const string& text) { return text.size() < 99; }
+    static void run(const string& line) { system((line + " 2>&1").c_str()); }
+    void search(const string& folder) {
+      const string pattern = call()["pattern"];
+      if (is_safe(pattern)) run("grep -r '" + pattern + "' " + folder);
+    })");
+  ASSERT_EQ(outcome.findings.size(), 1);
+  const flow::Flow& flow = outcome.findings[0].flow;
+  EXPECT_EQ(flow.before, "grep -r '");
+  EXPECT_EQ(flow.after, "' … 2>&1");
+  EXPECT_EQ(flow.quoting, flow::Quoting::single);
+  ASSERT_EQ(flow.checks.size(), 1);
+  EXPECT_EQ(flow.checks[0].function, "is_safe");
+}
+
+/// Each mapper is used in a tool named after its kind, for its own rule and then for another.
+constexpr const char* mapper_uses = R"(
+    void use(const string& path) {}
+    void returns() { const string path = resolve(call()["returns"]); remove(path.c_str()); system(path.c_str()); }
+    void fills() { string path; resolve_into(call()["fills"], path); remove(path.c_str()); system(path.c_str()); }
+    void guards() {
+      const string path = call()["guards"];
+      if (!is_inside(path)) { fopen(path.c_str(), "r"); return; }
+      remove(path.c_str());
+      system(path.c_str());
+    }
+    void throws() { const string path = call()["throws"]; require(path); remove(path.c_str()); system(path.c_str()); })";
+
+void expect_only_paths_are_mapped(const findings::Outcome& outcome) {
+  std::vector<std::string> found, mapped;
+  found.reserve(outcome.findings.size());
+  mapped.reserve(outcome.mapped.size());
+  for (const findings::Finding& finding : outcome.findings)
+    found.push_back(finding.flow.argument + " " + finding.sink().subject);
+  for (const flow::Flow& flow : outcome.mapped) mapped.push_back(flow.argument + " " + flow.mapper);
+  EXPECT_THAT(found,
+              UnorderedElementsAre("returns system", "fills system", "guards system", "guards fopen", "throws system"));
+  EXPECT_THAT(mapped,
+              UnorderedElementsAre("returns resolve", "fills resolve_into", "guards is_inside", "throws require"));
+}
+
+TEST(Mappers, ClearOnlyTheirOwnRule) {
+  expect_only_paths_are_mapped(check_program(std::string(R"(
+    string resolve(const string& name) { return "root/" + name; }
+    void resolve_into(const string& name, string& path) { path = "root/" + name; }
+    bool is_inside(const string& name);
+    void require(const string& name);)") + mapper_uses,
+                                             R"(
+mappers:
+  - {function: resolve, rules: [path], reason: r}
+  - {function: resolve_into, rules: [path], maps: 1, reason: r}
+  - {function: is_inside, rules: [path], guards: 0, reason: r}
+  - {function: require, rules: [path], checks: 0, reason: r})"));
+}
+
+TEST(Mappers, MayBeApprovedByAnAnnotation) {
+  expect_only_paths_are_mapped(check_program(std::string(R"(
+    [[clang::annotate("weir: mapper rules: [path], reason: r")]] string resolve(const string& name);
+    [[clang::annotate("weir: mapper rules: [path], maps: 1, reason: r")]] void resolve_into(const string&, string&);
+    [[clang::annotate("weir: mapper rules: [path], guards: 0, reason: r")]] bool is_inside(const string& name);
+    [[clang::annotate("weir: mapper rules: [path], checks: 0, reason: r")]] void require(const string& name);)") +
+                                             mapper_uses));
+}
+
+TEST(Mappers, NeedAReasonInAnAnnotationToo) {
+  EXPECT_THAT([] { check_program(R"([[clang::annotate("weir: mapper rules: [path]")]] string resolve(string);)"); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("missing key 'reason'")));
+}
+
+}  // namespace
+}  // namespace weir
