@@ -109,11 +109,10 @@ models:
     functions:
       constructor operator=: this = a0; return this
       constructor@ clear: this = list()
-      constructor@std::initializer_list constructor@std::pair constructor@QPair: this = object(a0); this.keys = a0[][0]
-      operator[]: this.keys |= a0; return this[a0]
-      take: return this[a0]
+      constructor@std::initializer_list constructor@std::pair constructor@QPair: this = object(a0)
+      operator[] take: return this[a0]
       value: return either(this[a0], a1..)
-      insert@_,_ setValue emplace@_,_: this.keys |= a0; return &insert(this, a0, a1)
+      insert@_,_ setValue emplace@_,_: this.keys |= mix(a0); return &insert(this, a0, a1)
       insert unite: this |= a0
       find constFind: result = &this[a0]; result.keys = a0
       begin end cbegin cend constBegin constEnd erase: result = &this[]; result.keys = this.keys
@@ -124,6 +123,10 @@ models:
       fromVariantMap fromVariantHash: return a0
       swap: swap(this, a0)
       contains isEmpty size count remove: nothing
+  # Not for QMap: a slot in each of a program's nested QVariantMaps makes the solver many times slower.
+  - in: QHash
+    functions:
+      operator[]: this.keys |= mix(a0); return this[a0]
   - in: QSettings
     functions:
       constructor constructor@: this = unknown

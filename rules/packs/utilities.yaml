@@ -9,11 +9,12 @@ models:
       StrCat: return text(a0..)
       StrAppend: "*a0 += text(a1..)"
       StrFormat: return printf(a0, a1..)
+      Substitute: return braces(a0, a1..)
       StrAppendFormat: "*a0 += printf(a1, a2..)"
       StrContains StartsWith EndsWith: search(a0, a1)
       operator==: return equal(a0, a1)
       operator!=: return differ(a0, a1)
-  - in: absl::AlphaNum absl::string_view absl::str_format_internal::FormatSpecTemplate
+  - in: absl::AlphaNum absl::string_view absl::str_format_internal::FormatSpecTemplate absl::substitute_internal::Arg
     functions:
       constructor: this = text(a0)
       operator_cast: return text(this)

@@ -70,6 +70,9 @@ void maps() {
   QHash<QString, int> counts;
   counts.insert(text, 1);
   for (auto it = counts.begin(); it != counts.end(); ++it) std::system(qPrintable(it.key()));  // expect: shell
+  QHash<QString, int> seen;
+  ++seen[text];
+  std::system(qPrintable(seen.keys().first()));  // expect: shell
   QVariantMap options;
   options["command"] = text;
   options["shell"] = "sh";
