@@ -6,7 +6,7 @@ target_precompile_headers(weir_pipeline REUSE_FROM weir_findings)
 add_library(weir_commands STATIC commands.cpp console.cpp init.cpp)
 weir_embed(weir_commands templates starter.yaml
   ${PROJECT_SOURCE_DIR}/integration/github/workflow.yml ${PROJECT_SOURCE_DIR}/integration/gitlab/weir.gitlab-ci.yml)
-target_link_libraries(weir_commands PUBLIC weir_pipeline weir_report)
+target_link_libraries(weir_commands PUBLIC weir_pipeline weir_report PRIVATE weir_fix weir_lsp)
 target_precompile_headers(weir_commands REUSE_FROM weir_findings)
 
 find_package(CLI11 REQUIRED)

@@ -6,7 +6,9 @@
 
 #include "analyzer/cli/console.hpp"
 #include "analyzer/cli/pipeline.hpp"
+#include "analyzer/fix/fix.hpp"
 #include "analyzer/ir/format.hpp"
+#include "analyzer/lsp/server.hpp"
 #include "analyzer/report/audit/audit.hpp"
 #include "analyzer/report/audit/guard_log.hpp"
 #include "analyzer/report/explain.hpp"
@@ -118,11 +120,31 @@ void write_summary(const Outcome& outcome, const Arguments& arguments) {
   write_stderr(report::summary(outcome, terminal_for(arguments, is_terminal(STDERR_FILENO))));
 }
 
+void apply_fixes(const Arguments& arguments) {
+  const Outcome outcome = with_progress(arguments, check);
+  const auto rewrites = fix::rewrites(request_for(arguments), outcome,
+                                      [](const auto& finding) { return finding.status == findings::Status::open; });
+  for (const auto& [path, text] : fix::rewritten_files(rewrites, outcome)) {
+    const auto permissions = std::filesystem::status(path).permissions();
+    write_output(path, text);
+    std::filesystem::permissions(path, permissions);
+  }
+  for (const fix::Rewrite& each : rewrites) {
+    const char* done = each.rule == rules::Rule::sql ? "fixed: the values are bound"
+                                                     : "fixed: now a weir::Command; link Weir::command";
+    const std::string file = outcome.name_from(std::filesystem::current_path(), each.sink.file);
+    write_stderr(report::printable(file + ":" + std::to_string(each.sink.line) + ": " +
+                                   (each.edits.empty() ? "not fixed: " + each.why_not : done)) +
+                 "\n");
+  }
+}
+
 }  // namespace
 
 int run_check(const Arguments& arguments) {
   if (arguments.shard) return fill_cache(arguments);
   const auto outputs = outputs_for(arguments, arguments.format.value_or("text"), format_names);
+  if (arguments.fix) apply_fixes(arguments);
   const Outcome outcome = with_progress(arguments, check);
   for (const auto& [format, file] : outputs) {
     write_output(file, render(static_cast<Format>(format), outcome,
@@ -176,6 +198,8 @@ int run_explain(const Arguments& arguments) {
                         : report::explain(static_cast<rules::Rule>(choice("rule", arguments.rule, rules::rule_names))));
   return 0;
 }
+
+int run_lsp(const Arguments& arguments) { return lsp::serve(request_for(arguments)); }
 
 int run_ir(const Arguments& arguments) {
   const frontend::Lowered lowered = with_progress(arguments, lower_only);

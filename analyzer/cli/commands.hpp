@@ -19,7 +19,7 @@ struct Arguments {
   std::vector<std::string> also;
   /// 0 for one on each core.
   unsigned jobs = 0;
-  bool no_cache = false, no_shared_headers = false, verbose = false;
+  bool no_cache = false, no_shared_headers = false, verbose = false, fix = false;
   std::string rule;
   /// For `weir init`.
   std::optional<std::string> ci, from;
@@ -31,6 +31,7 @@ int run_report(const Arguments& arguments);
 int run_init(const Arguments& arguments);
 int run_commands(const Arguments& arguments);
 int run_explain(const Arguments& arguments);
+int run_lsp(const Arguments& arguments);
 int run_ir(const Arguments& arguments);
 
 }  // namespace weir::cli

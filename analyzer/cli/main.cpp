@@ -71,6 +71,8 @@ int run(std::vector<std::string> words) {
       ->needs(base)
       ->type_name("head|base");
   check.add_option("--shard", arguments.shard, "Only parse part I of N into the cache, and stop")->type_name("I/N");
+  check.add_flag("--fix", arguments.fix, "First rewrite the commands and SQL for which that is mechanical")
+      ->excludes("--shard");
   check.footer(
       "Compiler flags may follow '--'.\n"
       "Exit status: 0 clean, 1 findings, 2 could not run, 3 no findings from an incomplete scan.");
@@ -91,6 +93,12 @@ int run(std::vector<std::string> words) {
       ->type_name("NAME");
   init.add_option("--from", arguments.from, "Where CI gets Weir: OWNER/REPOSITORY for GitHub, an image for GitLab")
       ->type_name("SOURCE");
+
+  CLI::App& lsp = add_command("lsp", "Serve findings and fixes to an editor, on stdin and stdout", run_lsp);
+  add_scan_options(lsp, arguments);
+  lsp.add_option("--baseline", arguments.baseline, "Findings recorded here are only hints")->type_name("FILE");
+  // Some editors always pass it.
+  lsp.add_flag("--stdio")->group("");
 
   add_command("explain", "Show a rule with unsafe code and its fix, or list the rules", run_explain)
       .add_option("RULE", arguments.rule)

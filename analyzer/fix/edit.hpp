@@ -1,0 +1,33 @@
+// Changes to the text of one file.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weir::fix {
+
+/// Byte offsets; `end` is past the last byte.
+struct Span {
+  std::size_t begin = 0, end = 0;
+
+  bool operator==(const Span&) const = default;
+};
+
+struct Edit {
+  Span span;
+  std::string text;
+
+  bool operator==(const Edit&) const = default;
+};
+
+/// Edits may not overlap. Insertions at one offset keep their order, and an edit that is repeated counts once.
+std::string edited(std::string_view text, const std::vector<Edit>& edits);
+
+/// `lines` with the line ending that `file` uses.
+std::string with_endings_of(std::string_view file, std::string_view lines);
+
+/// The blanks that start the line which holds `offset`.
+std::string indent_at(std::string_view file, std::size_t offset);
+
+}  // namespace weir::fix
