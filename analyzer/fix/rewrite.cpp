@@ -277,8 +277,15 @@ std::vector<Edit> edits_for(const CallSite& site, const Replacement& replacement
   for (const std::string& header : replacement.includes) {
     if (!above.contains("#include " + header)) add({top, top}, "#include " + header + "\n");
   }
+  std::size_t next = top;
   for (const std::string& helper : replacement.helpers) {
-    if (!above.contains(" " + helper + "(")) add({top, top}, "\n" + std::string(definitions.at(helper + ".inl")));
+    // An earlier rewrite may have defined it, and then those that call it must follow it.
+    const std::size_t defined = above.find(" " + helper + "(");
+    if (defined == StringRef::npos) {
+      add({next, next}, "\n" + std::string(definitions.at(helper + ".inl")));
+    } else {
+      next = std::max(next, above.find('\n', above.find("\n}", defined) + 1) + 1);
+    }
   }
   std::string arguments = replacement.fixed + ", {" + llvm::join(replacement.values, ", ") + "}";
   if (site.variable) {

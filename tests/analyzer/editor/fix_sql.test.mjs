@@ -50,6 +50,15 @@ test('rewritten statements give the same rows, codes and errors, and values stay
   assert.equal(output(folder, 'after', 'prepare', "' OR ''='"), '=0');
 });
 
+test('a later fix builds on what an earlier one wrote', () => {
+  const text = `"SELECT 1 WHERE 'a' = '" + value + "'"`;
+  const prepare = `sqlite3_stmt* made; return sqlite3_prepare_v2(notes(), (${text}).c_str(), -1, &made, 0);`;
+  const folder = programOf({ first: prepare, later: 'return 12345;' }, prelude);
+  folder.weir(0, 'check', '--fix');
+  folder.write({ 'tools.cpp': folder.read('tools.cpp').replace('return 12345;', exec(text)) }).weir(0, 'check', '--fix');
+  assert.equal(folder.read('tools.cpp').match(/inline int prepare_bound/g).length, 1);
+});
+
 test('SQL that needs judgement is left, with the reason', () => {
   assertLeftAlone(
     [
