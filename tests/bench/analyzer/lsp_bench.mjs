@@ -13,34 +13,45 @@ const tree = path.join(scratch, 'tree');
 fs.cpSync(folder, tree, { recursive: true, filter: (name) => path.basename(name) !== '.git' });
 fs.mkdirSync(path.join(tree, '.git'));
 
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
+/** The milliseconds of CPU that a process and the children that it has waited for have used. */
+function cpuOf(pid) {
+  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + 10 * ticks, 0);
+}
+
+async function timed(pid, work) {
+  const [start, used] = [performance.now(), cpuOf(pid)];
+  const result = await work();
+  return { wall: performance.now() - start, cpu: cpuOf(pid) - used, result };
 }
 
 const commands = JSON.parse(execFileSync(weir, ['commands', tree], { maxBuffer: 1 << 28 }));
 const editor = await new Editor(path.resolve(weir), tree, path.join(scratch, 'cache')).start();
 let count = 0;
 /** No text comes twice, so the cache never has the edited file. */
-const edit = (name) => editor.edit(name, `${editor.text(name).split('\nint edit_')[0]}\nint edit_${++count}() { return 1; }\n`);
+const edit = (name) => editor.settle(name, `${editor.text(name).split('\nint edit_')[0]}\nint edit_${++count}() { return 1; }\n`);
 const first = path.relative(tree, commands[0].file);
-console.log(`first diagnostics: ${(await timed(() => editor.edit(first))).toFixed(0)} ms`);
+const cold = await timed(editor.server.pid, () => editor.settle(first));
+console.log(`first diagnostics: ${cold.wall.toFixed(0)} ms wall, ${cold.cpu} ms cpu`);
 
 const rows = [];
 for (const { file, arguments: [compiler, ...words] } of commands) {
   const name = path.relative(tree, file);
-  const parse = await timed(() => spawnSync(compiler, words.map((word) => (word === '-c' ? '-fsyntax-only' : word))));
-  const fresh = await timed(() => edit(name));
-  rows.push({ name, parse, fresh, ratio: fresh / parse });
+  const parse = await timed(process.pid, () => spawnSync(compiler, words.map((word) => (word === '-c' ? '-fsyntax-only' : word))));
+  const fresh = await timed(editor.server.pid, () => edit(name));
+  console.log(`${name}: parse ${parse.cpu}, edit ${fresh.cpu} ms cpu${parse.result.status ? '; Clang rejects it' : ''}`);
+  rows.push({ name, parse, fresh });
 }
-const median = (key) => rows.map((row) => row[key]).sort((a, b) => a - b)[rows.length >> 1];
-console.log(`${rows.length} files, medians: parse ${median('parse').toFixed(0)} ms, edit ${median('fresh').toFixed(0)} ms`);
-console.log(`ratio: median ${median('ratio').toFixed(2)}, worst ${Math.max(...rows.map((row) => row.ratio)).toFixed(2)}`);
-console.log(`under a third: ${rows.filter((row) => row.ratio < 1 / 3).length} of ${rows.length}`);
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+for (const clock of ['wall', 'cpu']) {
+  const [parse, fresh] = ['parse', 'fresh'].map((key) => median(rows.map((row) => row[key][clock])).toFixed(0));
+  const ratios = rows.map((row) => row.fresh[clock] / row.parse[clock]);
+  console.log(`${clock} medians: parse ${parse} ms, edit ${fresh} ms, ratio ${median(ratios).toFixed(2)}`);
+  console.log(`  under a third for ${ratios.filter((ratio) => ratio < 1 / 3).length} of ${rows.length} files`);
+}
 
 const resident = () => /VmRSS:\s*(.*)/.exec(fs.readFileSync(`/proc/${editor.server.pid}/status`, 'utf8'))[1];
-const { name: quickest } = rows.sort((a, b) => a.fresh - b.fresh)[0];
+const { name: quickest } = rows.sort((a, b) => a.fresh.cpu - b.fresh.cpu)[0];
 for (let done = 1; done <= Number(edits); ++done) {
   await edit(quickest);
   if (done === 1 || done % 100 === 0) console.log(`after ${done} edits: ${resident()}`);
