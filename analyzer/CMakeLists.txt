@@ -11,8 +11,14 @@ endif()
 find_library(WEIR_LLVM_LIBRARY NAMES LLVM-22 LLVM HINTS ${llvm_lib} REQUIRED)
 find_library(WEIR_CLANG_LIBRARY NAMES clang-cpp HINTS ${llvm_lib} REQUIRED)
 
+# That folder also holds libc++'s cxxabi.h and unwind.h, which must not hide GCC's.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/llvm-include)
+foreach(folder clang clang-c llvm llvm-c)
+  file(CREATE_LINK ${llvm_include}/${folder} ${CMAKE_CURRENT_BINARY_DIR}/llvm-include/${folder} SYMBOLIC)
+endforeach()
+
 add_library(weir_llvm INTERFACE)
-target_include_directories(weir_llvm SYSTEM INTERFACE ${llvm_include})
+target_include_directories(weir_llvm SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/llvm-include)
 target_include_directories(weir_llvm INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(weir_llvm INTERFACE ${WEIR_LLVM_LIBRARY})
 target_compile_definitions(weir_llvm INTERFACE WEIR_CLANG="${llvm_bin}/clang" WEIR_VERSION="${PROJECT_VERSION}")

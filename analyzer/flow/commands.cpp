@@ -101,6 +101,13 @@ class Judge {
     }
   }
 
+  bool runs(const Text& names) const {
+    return llvm::any_of(names, [&](const Spelling& name) {
+      const std::string written = render(name);
+      return llvm::any_of(runs_, [&](const Run& run) { return same_file(run.file, written); });
+    });
+  }
+
   std::vector<Hit> hits;
 
  private:
@@ -259,6 +266,16 @@ class Judge {
 };
 
 }  // namespace
+
+std::vector<std::size_t> writes_that_are_run(const std::vector<Use>& uses, std::span<const rules::Program> programs) {
+  Judge judge(programs);
+  for (const Use& use : uses) judge.judge(use);
+  std::vector<std::size_t> indexes;
+  for (const auto& [index, use] : llvm::enumerate(uses)) {
+    if (use.kind == Use::write && judge.runs(use.texts[0])) indexes.push_back(index);
+  }
+  return indexes;
+}
 
 std::vector<Hit> find_hits(const std::vector<Use>& uses, std::span<const rules::Program> programs) {
   Judge judge(programs);

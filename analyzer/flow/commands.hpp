@@ -17,6 +17,9 @@ struct Hit {
   bool among_arguments = false;
 };
 
+/// Indexes of the writes to a file or pipe that some use runs.
+std::vector<std::size_t> writes_that_are_run(const std::vector<Use>& uses, std::span<const rules::Program> programs);
+
 std::vector<Hit> find_hits(const std::vector<Use>& uses, std::span<const rules::Program> programs);
 
 }  // namespace weir::flow

@@ -186,7 +186,16 @@ Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const O
   Solver solver(program, catalog, wiring);
   solver.run();
 
-  result.flows = distinct_flows(solver, find_hits(settle(program, solver.stores, solver.uses), policy.programs));
+  // Programs write far more text than they run, so first only the names of the files are settled.
+  std::vector<Use> uses = solver.uses;
+  for (Use& use : uses) {
+    if (use.kind == Use::write) use.texts[1].clear();
+  }
+  uses = settle(program, solver.stores, uses);
+  std::vector<Use> scripts;
+  for (const std::size_t index : writes_that_are_run(uses, policy.programs)) scripts.push_back(solver.uses[index]);
+  if (!scripts.empty()) llvm::append_range(uses, settle(program, solver.stores, scripts));
+  result.flows = distinct_flows(solver, find_hits(uses, policy.programs));
   result.functions = program.size();
   for (const Origin& origin : solver.origins)
     result.sources.push_back({program.position_of(origin.site), origin.source->what});

@@ -79,7 +79,10 @@ Text Memory::flatten(const Value& value, llvm::function_ref<Value(Path)> read) {
     walk(next, [&](const Content& node) {
       for (const Path referent : node.referents) {
         if (!seen.insert(referent).second) continue;
-        pending.push_back(read(referent));
+        // What points to one of the project's objects is a handle to it, not its text.
+        Parts target = parts_of(read(referent));
+        std::erase_if(target.fields, [](const auto& field) { return field.first.kind == Selector::field; });
+        pending.push_back(make_value(std::move(target)));
         join_into(text, own_text(pending.back()));
       }
     });

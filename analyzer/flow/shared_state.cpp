@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "analyzer/flow/needed_stores.hpp"
 #include "analyzer/flow/substitution.hpp"
 
 namespace weir::flow {
@@ -131,7 +132,7 @@ class Settling final : public Substitution {
 
 std::vector<Use> settle(const Program& program, const Stores& stores, const std::vector<Use>& uses) {
   SharedMemory memory;
-  const std::vector<std::pair<Path, Value>> list(stores.begin(), stores.end());
+  const std::vector<std::pair<Path, Value>> list = needed_stores(stores, uses);
   // A pointer has no known target only once every store has been applied.
   for (const bool guessing : {false, true}) {
     memory.guessing = guessing;

@@ -50,6 +50,9 @@ bool add_copies(Parts& parts, llvm::ArrayRef<Piece> more) {
 Value flattened(const Value& value) {
   Parts parts{.text = loosen(own_text(value)), .flat = true};
   walk(value, [&](const Content& node) {
+    for (const auto& [selector, field] : node.fields) {
+      if (selector.kind == Selector::slot) join_into(parts.text, loosen(own_text(field)), Join::widening);
+    }
     add_missing(parts.referents, node.referents);
     add_missing(parts.targets, node.targets);
   });
@@ -147,7 +150,7 @@ Value make_value(Parts parts) {
   content->flat &= content->fields.empty() && content->copies.empty();
   content->size = 1 + content->text.size() + content->copies.size() + content->referents.size();
   for (auto& [selector, field] : content->fields) {
-    content->is_document &= selector.is_element() || selector.kind == Selector::member;
+    content->is_document &= selector.kind != Selector::field;
     if (!field) continue;
     if (field->depth >= max_depth) field = flattened(field);
     if (!field) continue;
@@ -159,8 +162,8 @@ Value make_value(Parts parts) {
     content->size += field->size;
   }
   if (!content->is_document || content->fields.empty() || content->size <= max_document_size) return content;
-  if (content->depth <= 1 && content->fields.size() * 4 < max_document_size && content->size < 3 * max_document_size)
-    return content;
+  const bool has_few_keys = content->fields.size() * 4 < max_document_size;
+  if (content->depth <= 1 && has_few_keys && content->size < 2 * max_document_size) return content;
   if (content->depth <= 1) return flattened(content);
   // Its own keys are kept apart for as long as they fit.
   Parts shallow = *content;

@@ -60,6 +60,9 @@ models:
       fputc putc: write(a1.handle, part(a0))
       fprintf vfprintf dprintf vdprintf: write(a0.handle, printf(a1, a2..))
       fgets gets getcwd: "*a0 = unknown; return a0"
+      fread: "*a0 |= unknown"
+      read pread recv recvfrom SSL_read: "*a1 |= unknown"
+      getline getdelim: "*a0 = new(unknown)"
       opendir: return new(mix(a0))
       readdir readdir64: return new(text(part(*a0), unknown))
       realpath: result = new(mix(a0)); *a1 = *result
@@ -92,7 +95,7 @@ models:
       strftime: "*a0 = mix(a2)"
       getenv secure_getenv strerror dlsym dlerror: return unknown
       ? strlen strnlen wcslen atoi atol atoll atof free fclose pclose close closedir fflush fseek ftell rewind feof ferror
-        fread read pread recv send getline fgetc getc printf vprintf puts perror syslog vsyslog stat lstat fstat fstatat
+        send fgetc getc printf vprintf puts perror syslog vsyslog stat lstat fstat fstatat
         access faccessat chmod mkdir mkdirat rename unlink remove waitpid kill fcntl ioctl poll select time regcomp
         regexec setenv putenv getaddrinfo __assert_fail pthread_mutex_lock pthread_mutex_unlock pthread_cond_signal
       : nothing
