@@ -78,7 +78,9 @@ ir::Operand FunctionLowering::argument(const Expr* expr, QualType parameter) {
     const auto* copy = dyn_cast<CXXConstructExpr>(expr->IgnoreImplicit());
     const bool copies =
         copy && copy->getConstructor()->isCopyOrMoveConstructor() && is_plain_copy(describe_, *copy->getConstructor());
-    return value(copies ? copy->getArg(0) : expr);
+    ir::Operand given = value(copies ? copy->getArg(0) : expr);
+    if (isa<CXXStdInitializerListExpr>(expr->IgnoreImplicit())) given.type = describe_.type(expr->getType());
+    return given;
   }
   if (auto literal = constant(expr->IgnoreParenImpCasts()); literal && literal->kind == Kind::text) return *literal;
   ir::Type type = describe_.type(parameter);
@@ -154,7 +156,9 @@ ir::Operand FunctionLowering::direct_call(const CallExpr& expr, const FunctionDe
   if (object && (assigns || target.is(ir::Callee::written))) {
     if (const auto* inner = dyn_cast<CallExpr>(object->IgnoreUnlessSpelledInSource())) written_.insert(inner);
   }
-  if (object && (method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator()) &&
+  // Assigning to a proxy, such as QJsonValueRef, writes to what it stands for.
+  const bool is_proxy = ir::owner_part(ir::text_of(target.name)).ends_with("Ref");
+  if (object && (method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator()) && !is_proxy &&
       is_plain_copy(describe_, function)) {
     const ir::Operand source = argument(arguments[0], {});
     const ir::Place assigned = member && member->isArrow() ? pointee(value(object)) : place(object);

@@ -170,3 +170,17 @@ void proofs() {
   if (word != "ls" && word != "df") return;
   RUN(word);
 }
+
+void braces() {
+  std::map<string, string> settings{{"note", model()}, {"command", "ls"}};
+  RUN(settings["note"]);  // expect: shell
+  RUN(settings["command"]);
+  const std::unordered_map<string, std::vector<string>> groups = {{"a", {"ls", model()}}};
+  RUN(groups.at("a")[1]);  // expect: shell
+  std::vector<string> words = {"ls"};
+  words.push_back(model());
+  RUN(words[0]);
+  words.insert(words.begin(), {model(), "x"});
+  RUN(words[0]);  // expect: shell
+  RUN(std::max({string("a"), model()}));  // expect: shell
+}

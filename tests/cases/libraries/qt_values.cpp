@@ -112,3 +112,10 @@ void pointers() {
   std::system(qPrintable(step->command));  // expect: shell
   std::system(qPrintable(step->label));    // clean
 }
+
+void between_objects() {
+  QJsonObject call = QJsonDocument::fromJson(receive()).object(), job{{"fixed", "date"}};
+  job["line"] = call["arguments"];
+  std::system(qPrintable(job["line"].toString()));   // expect: shell
+  std::system(qPrintable(job["fixed"].toString()));  // clean
+}
