@@ -3,6 +3,8 @@
 namespace weir::flow {
 namespace {
 
+constexpr std::size_t max_escaping_inputs = 12;
+
 std::uint64_t bit_of_global(Path place) { return 1ULL << (node_of(place).root % 64); }
 
 Value initial(Path object) { return node_of(object).symbolic() ? copy_of(object) : nullptr; }
@@ -108,15 +110,26 @@ bool Frame::refine(const Paths& places, const Value& value) {
 }
 
 void Frame::escape(const Value& value) {
-  // Only the pointers matter, and any input may hold some.
-  Parts pointers;
+  Value& stored = (*stores)[world_path];
+  // Only the pointers matter, and any input may hold some. Past a few, its whole parameter escapes instead.
+  Parts pointers = parts_of(stored);
+  const auto is_covered = [&](Path input) {
+    return llvm::any_of(pointers.copies, [&](const Piece& copy) { return is_beneath(input, copy.id); });
+  };
   walk(value, [&](const Content& node) {
-    for (const Path referent : node.referents) add_path(pointers.referents, referent);
+    for (const Path referent : node.referents) {
+      if (node_of(referent).kind == Root::parameter && !is_covered(referent)) add_path(pointers.referents, referent);
+    }
     for (const Piece& copy : node.copies) {
-      if (node_of(copy.id).kind == Root::parameter) pointers.copies.push_back({.kind = Piece::input, .id = copy.id});
+      const PathNode input = node_of(copy.id);
+      if (input.kind != Root::parameter || is_covered(copy.id)) continue;
+      const Path whole = pointers.copies.size() < max_escaping_inputs ? enclosing_member(copy.id) : input.root;
+      llvm::erase_if(pointers.copies, [&](const Piece& other) { return is_beneath(other.id, whole); });
+      pointers.copies.push_back({.kind = Piece::input, .id = whole});
     }
   });
-  publish(world_path, make_value(std::move(pointers)));
+  stored = make_value(std::move(pointers));
+  escape_referents(value);
 }
 
 void Frame::publish(Path place, const Value& value) {
