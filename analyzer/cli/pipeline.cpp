@@ -95,10 +95,15 @@ std::vector<Term> terms_of(const Gate& gate, ir::Name config) {
   return terms;
 }
 
+const rules::Policy& builtin_rules() {
+  static const rules::Policy policy = rules::builtin_policy();
+  return policy;
+}
+
 Prepared prepare(const CheckRequest& request, const Gate& gate) {
   project::Request wanted = request.project;
   wanted.paths = paths_of(request);
-  Prepared prepared{rules::builtin_policy()};
+  Prepared prepared{builtin_rules()};
   if (gate.document) {
     rules::read_pack(*gate.document, false, prepared.policy);
     // A policy that is kept beside the tree, not above it, speaks of the tree.
@@ -252,6 +257,8 @@ findings::Outcome check_against_base(const CheckRequest& request, const Gate& ga
 }
 
 }  // namespace
+
+void preload() { builtin_rules(); }
 
 project::Project discover(const CheckRequest& request) { return prepare(request, gate_for(request)).project; }
 

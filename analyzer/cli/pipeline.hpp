@@ -33,6 +33,9 @@ struct CheckRequest {
 /// Forks when a unit is not in the cache, so no other thread may be running.
 findings::Outcome check(const CheckRequest& request);
 
+/// Reads the built-in rules now, for a process whose children will each check.
+void preload();
+
 /// The first stages of check(), for the commands that stop early.
 project::Project discover(const CheckRequest& request);
 frontend::Lowered lower(const project::Project& project, const CheckRequest& request);

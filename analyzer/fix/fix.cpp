@@ -5,6 +5,7 @@
 #include "analyzer/fix/rewrite.hpp"
 #include "analyzer/frontend/workers.hpp"
 #include "analyzer/ir/archive.hpp"
+#include "analyzer/project/paths.hpp"
 
 namespace weir::fix {
 namespace {
@@ -51,7 +52,9 @@ std::vector<Planned> plan_file(const project::Project& project, const std::vecto
   const std::string name = ir::text_of(file).str();
   const auto unit =
       llvm::find_if(project.units, [&](const project::Unit& each) { return llvm::is_contained(each.own_files, name); });
-  if (unit == project.units.end()) throw std::runtime_error("the file is not the project's own");
+  if (unit == project.units.end() ||
+      !project::within(std::filesystem::weakly_canonical(path_of(file, outcome)).native(), outcome.root.native()))
+    throw std::runtime_error("the file is not the project's own");
   std::vector<std::size_t> offsets;
   offsets.reserve(calls.size());
   for (const Rewrite* call : calls) offsets.push_back(outcome.text.offset(file, call->sink.line, call->sink.column));

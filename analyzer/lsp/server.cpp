@@ -42,6 +42,8 @@ struct Workspace {
   /// As the editor spells it, which may be through a link.
   std::string spelled;
   bool stale = true, ever_checked = false;
+  /// The running check has seen older text.
+  bool superseded = false;
   std::unique_ptr<Child> check;
   /// Lists of diagnostics by URI, from the last check that ran to its end.
   Object found;
@@ -111,6 +113,7 @@ class Server {
   explicit Server(cli::CheckRequest options) : options_(std::move(options)), cache_(options_.cache_folder) {
     // With no lasting cache, the checks of one session share a temporary one.
     options_.cache_folder = fs::path(cache_.path_of("")).parent_path();
+    cli::preload();
   }
 
   int run() {
@@ -263,7 +266,7 @@ class Server {
       workspace.stale = true;
       // The first check fills the cache, so it is left to finish, though its result is not shown.
       if (workspace.ever_checked) workspace.check.reset();
-      if (workspace.check) superseded_.insert(root);
+      workspace.superseded = workspace.check != nullptr;
     }
   }
 
@@ -303,7 +306,7 @@ class Server {
       // It is reaped after the editor has its answer.
       const std::unique_ptr<Child> finished = std::move(workspace.check);
       workspace.ever_checked = true;
-      if (superseded_.erase(root) > 0) return;
+      if (std::exchange(workspace.superseded, false)) return;
       if (Object* found = result->getAsObject()) workspace.found = std::move(*found);
       const std::string failure = result->getAsString().value_or("").str();
       if (failure != workspace.failure && !failure.empty() && !located(failure, root)) {
@@ -431,8 +434,6 @@ class Server {
   /// These two by real path.
   std::map<std::string, Workspace> workspaces_;
   std::map<std::string, Document> documents_;
-  /// The workspaces whose running check has seen older text.
-  std::set<std::string> superseded_;
   std::map<std::string, Published> published_;
   std::list<PendingAction> actions_;
   bool initialized_ = false, has_folders_ = false, can_watch_ = false, shut_down_ = false, exiting_ = false;

@@ -59,6 +59,15 @@ test('a later fix builds on what an earlier one wrote', () => {
   assert.equal(folder.read('tools.cpp').match(/inline int prepare_bound/g).length, 1);
 });
 
+test('a link does not lead the fix out of the tree', () => {
+  const outside = programOf({ find: exec(`"SELECT 1 WHERE 'a' = '" + value + "'"`) }, prelude);
+  const before = outside.read('tools.cpp');
+  const folder = programOf({}).write({ 'tools.cpp': '#include "linked.hpp"\n' });
+  fs.symlinkSync(outside.at('tools.cpp'), folder.at('linked.hpp'));
+  assert.match(folder.weir(1, 'check', '--fix').stderr, /not fixed: the file is not the project's own/);
+  assert.equal(outside.read('tools.cpp'), before);
+});
+
 test('SQL that needs judgement is left, with the reason', () => {
   assertLeftAlone(
     [
