@@ -132,9 +132,7 @@ Value Interpreter::apply_key_read(const ir::Instruction& instruction, const Func
   if (read->source) source = solver_.source_value(frame_.site, *read->source, read->key);
   const auto picked = [&](const Value& value) {
     if (source) return has_piece(frame_.flatten(value), is_source) ? value : join(value, source);
-    if (callees.empty() && !instruction.callee.is(ir::Callee::guessed) &&
-        !ir::text_of(instruction.callee.name).starts_with("untyped"))
-      return value;
+    if (callees.empty() && !instruction.callee.is(ir::Callee::guessed)) return value;
     return change_holes(value, [&](Piece& hole) {
       if (hole.argument == read->key || !hole.loose) return;
       hole.argument = read->key;
@@ -168,8 +166,7 @@ void Interpreter::note_check(const ir::Instruction& instruction, const Terms& ar
 /// Whatever goes in may come out anywhere that the callee can write.
 Value Interpreter::call_unknown(const ir::Instruction& instruction, Terms& arguments) {
   const ir::Callee& callee = instruction.callee;
-  if (!callee.is(ir::Callee::library) || ir::text_of(callee.name).starts_with("untyped::"))
-    solver_.unresolved[frame_.site] = callee.name;
+  if (!callee.is(ir::Callee::library) || callee.is(ir::Callee::guessed)) solver_.unresolved[frame_.site] = callee.name;
   const bool has_receiver = callee.is(ir::Callee::method);
   if (has_receiver && callee.is(ir::Callee::own_type) && callee.result.shape == ir::Shape::none) {
     // It may be a signal, whose body a tool generates.
@@ -228,7 +225,14 @@ Value Interpreter::call_unknown(const ir::Instruction& instruction, Terms& argum
     if (argument.type.shape == ir::Shape::object && ir::text_of(argument.type.name).ends_with("insert_iterator")) {
       store(frame_.pointees(place_of(argument)), all_but(index), /*weak=*/true);
     }
-    if (!argument.type.is(ir::Type::writable) || is_own_object || argument.type.shape == ir::Shape::number) continue;
+    // With no declaration, every argument looks writable. Only a local is likely to be passed for its result.
+    const bool only_looks_writable = callee.is(ir::Callee::guessed) && index >= has_receiver &&
+                                     argument.type.is(ir::Type::reference) && llvm::any_of(argument.at, [](Path place) {
+                                       return node_of(place).kind != Root::local || node_of(place).depth > 0;
+                                     });
+    if (!argument.type.is(ir::Type::writable) || is_own_object || only_looks_writable ||
+        argument.type.shape == ir::Shape::number)
+      continue;
     store(object_of(argument), all_but(index), /*weak=*/true);
   }
 

@@ -76,7 +76,7 @@ FunctionIds Program::callees(const ir::Instruction& call, FunctionId from) const
   const ir::Callee& callee = call.callee;
   const bool by_name = !callee.is(ir::Callee::library) && !callee.is(ir::Callee::virtual_);
   FunctionIds found = resolve(callee.symbol, by_name ? callee.name : ir::Name(), from);
-  if (callee.is(ir::Callee::guessed) && callee.is(ir::Callee::method) && found.empty()) {
+  if (callee.is(ir::Callee::guessed) && callee.is(ir::Callee::method) && by_name && found.empty()) {
     const bool class_known = callee.alias != ir::Name() && ir::owner_part(ir::text_of(callee.alias)) != "untyped";
     if (!class_known || call.operands[0].type.is(ir::Type::own)) found = named(ir::last_part(ir::text_of(callee.name)));
     llvm::erase_if(found, [&](FunctionId id) { return !function(id).is(ir::Function::method); });

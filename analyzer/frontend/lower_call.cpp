@@ -3,6 +3,7 @@
 #include <clang/Basic/Builtins.h>
 #include <llvm/Support/xxhash.h>
 
+#include "analyzer/frontend/compiler.hpp"
 #include "analyzer/frontend/lowering.hpp"
 
 namespace weir::frontend {
@@ -61,6 +62,8 @@ ir::Callee FunctionLowering::callee(const FunctionDecl* function) {
   } else {
     unit_.library_calls.insert(function);
     result.flags |= ir::Callee::library;
+    if (ir::text_of(describe_.files.file_of(function->getLocation())).starts_with(virtual_folder))
+      result.flags |= ir::Callee::guessed;
     // The project may define or override what a library declares.
     if (function->isExternC() || (method && method->isVirtual())) result.symbol = describe_.symbol(function);
   }

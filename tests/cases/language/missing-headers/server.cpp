@@ -40,3 +40,15 @@ void install(kit::Server& server) {
     std::system(call.id.c_str());
   });
 }
+
+struct Settings {
+  std::string editor, title;
+  void show(const json& request) {
+    std::string decoded;
+    title = request["arguments"]["title"].get<std::string>();
+    widgets::column(title, editor);
+    widgets::decode(title, decoded);
+    std::system(editor.c_str());
+    std::system(decoded.c_str());  // expect: shell
+  }
+};
