@@ -29,7 +29,8 @@ ToolNames::ToolNames(const Solver& solver) : solver_(solver) {
 void ToolNames::survey(FunctionId id) {
   struct Held {
     ir::Name word{};
-    FunctionIds handlers;
+    /// The symbols of functions and classes.
+    llvm::SmallVector<ir::Symbol, 2> handlers;
   };
   const Program& program = solver_.program;
   const ir::Function& function = program.function(id);
@@ -54,10 +55,10 @@ void ToolNames::survey(FunctionId id) {
                                                                                           : ir::Name();
       if (met.word == ir::Name()) met.word = word;
       if (given) llvm::append_range(met.handlers, given->handlers);
-      if (operand.kind == Kind::function) llvm::append_range(met.handlers, program.resolve(operand.number, {}, id));
+      if (operand.kind == Kind::function || operand.kind == Kind::class_) met.handlers.push_back(operand.number);
     }
     if (met.word != ir::Name()) {
-      for (const FunctionId handler : std::exchange(met.handlers, {})) registered_.try_emplace(handler, met.word);
+      for (const ir::Symbol handler : std::exchange(met.handlers, {})) registered_.try_emplace(handler, met.word);
     }
     llvm::sort(met.handlers);
     met.handlers.erase(llvm::unique(met.handlers), met.handlers.end());
@@ -92,10 +93,18 @@ ir::Name ToolNames::label_above(FunctionId id, std::uint32_t block) {
   return {};
 }
 
+ir::Name ToolNames::of_class(FunctionId id) const {
+  const ir::Function& function = solver_.program.function(id);
+  // Any class may be made beside a word, so that counts only for a method that overrides another.
+  return by_class_.lookup_or(function.owner,
+                             function.overrides.empty() ? ir::Name() : registered_.lookup(function.owner));
+}
+
 ir::Name ToolNames::at(Site site) {
   const FunctionId id = solver_.program.function_at(site);
 
-  if (const auto found = registered_.find(id); found != registered_.end()) return found->second;
+  if (const auto found = registered_.find(solver_.program.function(id).symbol); found != registered_.end())
+    return found->second;
   return label_above(id, solver_.program.block_at(site));
 }
 

@@ -198,8 +198,10 @@ void Describer::describe_class(const CXXRecordDecl* record, ir::Type& result) {
   const bool callable = result.is(ir::Type::own) && record->hasDefinition() &&
                         !record->lookup(context.DeclarationNames.getCXXOperatorName(OO_Call)).empty();
   if (callable || name == "std::any" || name == "untyped") result.flags |= ir::Type::code;
-  if (const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record)) {
-    describe_arguments(instance->getTemplateArgs().asArray(), result);
+  // A nested class, such as a container's iterator, holds what the container does.
+  for (const DeclContext* scope = record; scope->isRecord(); scope = scope->getParent()) {
+    const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(scope);
+    if (instance) describe_arguments(instance->getTemplateArgs().asArray(), result);
   }
 }
 

@@ -26,6 +26,11 @@ TEST(Details, ToolsThatShareASinkAreSeparateFindings) {
       string name() override { return "bash"; }
       void execute(const Args& args) override { run(get(args, "command")); }
     };
+    struct Cat : Tool {
+      string name() override;
+      void execute(const Args& args) override { run("cat " + args.at("path")); }
+    };
+    void add(std::map<string, Tool*>& objects) { objects["cat"] = new Cat; }
     static void list(const Args& args) { run("ls " + args.at("folder")); }
     std::map<string, std::function<void(const Args&)>> tools;
     void add() { tools["grep"] = [](const Args& args) { run("grep " + args.at("pattern") + " " + args.at("file")); }; }
@@ -35,7 +40,7 @@ TEST(Details, ToolsThatShareASinkAreSeparateFindings) {
       tool.execute(call());
     })");
   EXPECT_THAT(tools_and_arguments(outcome),
-              UnorderedElementsAre("bash.command", "list.folder", "grep.pattern", "grep.file"));
+              UnorderedElementsAre("bash.command", "cat.path", "list.folder", "grep.pattern", "grep.file"));
   for (const findings::Finding& finding : outcome.findings) {
     EXPECT_EQ(finding.flow.whole, finding.flow.tool == "bash");
     EXPECT_TRUE(finding.flow.tool != "bash" || finding.flow.entry == "Bash::execute") << finding.flow.entry;

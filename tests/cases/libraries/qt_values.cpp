@@ -119,3 +119,11 @@ void between_objects() {
   std::system(qPrintable(job["line"].toString()));   // expect: shell
   std::system(qPrintable(job["fixed"].toString()));  // clean
 }
+
+static QMap<QString, std::function<void(QString)>> handlers;
+
+void install() {
+  handlers.insert("run", [](QString line) { std::system(qPrintable(line)); });  // expect: shell
+}
+
+void through_an_iterator(const QJsonObject& call) { handlers.find("run").value()(call["arguments"].toString()); }
