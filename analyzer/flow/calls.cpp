@@ -192,14 +192,14 @@ Value Interpreter::call_own(FunctionId callee, Terms arguments, bool weak, const
         type.is(ir::Type::reference) || (index == 0 && code.is(ir::Function::method) && type.is_pointer());
     parameters.push_back(by_address ? Paths{scratch(pointer_to(at))} : at);
   }
-  Value result = apply(callee, *summary, std::move(parameters), weak);
+  Value result = apply(callee, *summary, parameters, weak);
   if (code.variables[ir::result_variable].type.is(ir::Type::reference) && !expected.is(ir::Type::reference)) {
     result = frame_.read(frame_.pointees({scratch(result)}));
   }
   return result;
 }
 
-Value Interpreter::apply(FunctionId callee, const Summary& general, std::vector<Paths> parameters, bool weak) {
+Value Interpreter::apply(FunctionId callee, const Summary& general, const std::vector<Paths>& parameters, bool weak) {
   CallSubstitution substitution(*this, callee, parameters);
   Bindings bindings;
   for (const Path input : general.wanted) {

@@ -142,6 +142,7 @@ void Interpreter::run_blocks() {
   std::vector<std::uint32_t> rank(code_.blocks.size()), passes(code_.blocks.size());
   for (const auto& [position, block] : llvm::enumerate(order)) rank[block] = position;
   std::vector<Site> first_site;
+  first_site.reserve(code_.blocks.size());
   Site site = solver_.program.site_of(function_);
   for (const ir::Block& block : code_.blocks)
     first_site.push_back(std::exchange(site, site + block.instructions.size()));

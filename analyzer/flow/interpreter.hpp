@@ -70,7 +70,7 @@ class Interpreter {
   Value call_named(const ir::Instruction& instruction, Terms& arguments);
   FunctionIds narrow(const FunctionIds& callees, const Term& receiver);
   Value call_own(FunctionId callee, Terms arguments, bool weak, const ir::Type& expected);
-  Value apply(FunctionId callee, const Summary& general, std::vector<Paths> parameters, bool weak);
+  Value apply(FunctionId callee, const Summary& general, const std::vector<Paths>& parameters, bool weak);
   /// With `exact`, the arguments are those of the call; else a library picks them, and may call again later.
   Value call_value(Term callable, Terms arguments, bool exact, const ir::Type& expected);
   llvm::SmallVector<Target, 2> callables(Term& callable);

@@ -43,7 +43,7 @@ Paths Memory::spread(const Paths& places) {
   return result;
 }
 
-Paths Memory::reachable(const Paths& places, std::optional<Selector> having) {
+Paths Memory::reachable(const Paths& places, Selector having) {
   Paths result;
   llvm::DenseSet<Path> seen;
   std::vector<std::pair<Path, Value>> pending;
@@ -56,14 +56,12 @@ Paths Memory::reachable(const Paths& places, std::optional<Selector> having) {
     pending.pop_back();
     if (!value) continue;
     // Without this, the field would be read from every text on the way, such as a tainted sibling.
-    const bool may_have = !having || having->kind != Selector::field || value->find(*having);
-    if (may_have || llvm::is_contained(places, place)) add_path(result, place);
+    if (value->find(having) || llvm::is_contained(places, place)) add_path(result, place);
     for (const Piece& copy : value->copies) add_path(result, extend(copy.id, {Selector::anywhere}));
     llvm::for_each(value->referents, visit);
     for (const auto& [selector, field] : value->fields) {
       // A document holds none of the project's objects.
-      const bool may_lead_on = field && !(field->is_document && !field->has_referents && field->copies.empty() &&
-                                          having && having->kind == Selector::field);
+      const bool may_lead_on = field && !(field->is_document && !field->has_referents && field->copies.empty());
       if (may_lead_on && selector.kind != Selector::slot) pending.emplace_back(extend(place, selector), field);
     }
   }

@@ -20,8 +20,8 @@ class Memory {
   Paths step(const Paths& places, Selector selector);
   /// The places with their neighbours in an array.
   static Paths spread(const Paths& places);
-  /// Every place beneath these, through pointers too, that may have the selector.
-  virtual Paths reachable(const Paths& places, std::optional<Selector> having);
+  /// Every place beneath these, through pointers too, that may have the field.
+  virtual Paths reachable(const Paths& places, Selector having);
 
   /// All the text in a value and in what it points to. `read` gives what is at a place.
   static Text flatten(const Value& value, llvm::function_ref<Value(Path)> read);

@@ -53,7 +53,7 @@ Value ModelRun::run(const rules::Model& model) {
 }
 
 Value ModelRun::value_of(const Term& term) {
-  const Value value = interpreter_.value_of(term);
+  Value value = interpreter_.value_of(term);
   if (term.type.shape != ir::Shape::number && !(value && value->number)) return value;
   return value && !value->number ? without_text(value) : term.type.is_pointer() ? nullptr : unknown_value();
 }

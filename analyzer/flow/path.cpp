@@ -7,7 +7,7 @@ namespace {
 
 constexpr unsigned max_symbolic_depth = 12, max_concrete_depth = 8, max_nested_elements = 5;
 /// What a widened path keeps of its start and of its end.
-constexpr unsigned kept_prefix = 4, kept_suffix = 3;
+constexpr unsigned kept_prefix = 4, kept_suffix = 7;
 
 struct Table {
   std::vector<PathNode> nodes{1};
@@ -31,21 +31,24 @@ Path child(Path parent, Selector selector) {
   return entry->second;
 }
 
-/// Replaces the middle of the path by `anywhere`, keeping its last field.
-Path widen(Path path, Selector selector, Path start) {
-  llvm::SmallVector<Selector, 4> suffix{selector};
-  for (Path at = path; suffix.back().kind != Selector::field; at = table.nodes[at].parent) {
-    if (at == start || suffix.size() == kept_suffix || table.nodes[at].selector.kind == Selector::anywhere) {
-      suffix.resize(selector.kind == Selector::key);
-      break;
-    }
+/// The start of the path, up to `start` at most, then `anywhere`.
+Path anywhere_beneath(Path start) {
+  for (Path at = start; table.nodes[at].depth > 0; at = table.nodes[at].parent) {
+    const PathNode& node = table.nodes[at];
+    if (node.depth > kept_prefix || node.selector.kind == Selector::anywhere) start = node.parent;
+  }
+  return child(start, {Selector::anywhere});
+}
+
+/// Replaces the middle of a path that is too long, keeping it from its last field on.
+Path shortened(Path path, Selector selector) {
+  llvm::SmallVector<Selector, 8> suffix{selector};
+  Path at = path;
+  for (; suffix.back().kind != Selector::field; at = table.nodes[at].parent) {
+    if (table.nodes[at].depth == 0 || suffix.size() == kept_suffix) return child(path, {Selector::part});
     suffix.push_back(table.nodes[at].selector);
   }
-  for (Path at = start; table.nodes[at].depth > 0; at = table.nodes[at].parent) {
-    if (table.nodes[at].depth > kept_prefix || table.nodes[at].selector.kind == Selector::anywhere)
-      start = table.nodes[at].parent;
-  }
-  Path result = child(start, {Selector::anywhere});
+  Path result = anywhere_beneath(at);
   for (const Selector each : llvm::reverse(suffix)) result = child(result, each);
   return result;
 }
@@ -68,15 +71,14 @@ Path extend(Path path, Selector selector) {
     // Anything deeper is taken as a part of what is at the limit.
     return child(path, node.depth < max_concrete_depth ? selector : Selector{Selector::part});
   }
-  if (selector.kind == Selector::anywhere) return widen(path, selector, path);
-  const bool widened = node.depth > 0 && node.selector.kind == Selector::anywhere;
-  if (widened && (selector.kind == Selector::any || selector.kind == Selector::pointee)) return path;
+  if (selector.kind == Selector::anywhere) return anywhere_beneath(path);
 
   // A recursive structure shows as a field that repeats, and a recursive walk of a document as a long row of elements.
   unsigned elements = 0, unknown_elements = 0;
   for (Path at = path; table.nodes[at].depth > 0; at = table.nodes[at].parent) {
     const Selector earlier = table.nodes[at].selector;
-    if (selector.kind == Selector::field && earlier == selector) return widen(path, selector, table.nodes[at].parent);
+    if (selector.kind == Selector::field && earlier == selector)
+      return child(anywhere_beneath(table.nodes[at].parent), selector);
     if (selector.kind != Selector::field && earlier.kind == Selector::field) break;
     elements += earlier.is_element() || earlier.kind == Selector::member;
     unknown_elements += earlier.kind == Selector::any;
@@ -88,8 +90,7 @@ Path extend(Path path, Selector selector) {
       table.nodes[node.parent].selector == selector) {
     return path;
   }
-  return node.depth < max_symbolic_depth ? child(path, selector)
-                                         : widen(path, selector, node.root == path ? path : node.parent);
+  return node.depth < max_symbolic_depth ? child(path, selector) : shortened(path, selector);
 }
 
 Path enclosing_member(Path path) {

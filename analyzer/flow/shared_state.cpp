@@ -14,6 +14,9 @@ namespace {
 constexpr unsigned max_nested_objects = 3;
 /// So is whatever is added to an object that is already this large.
 constexpr std::uint32_t max_object_size = 400;
+constexpr unsigned changes_before_widening = 40;
+/// A pointer to more places than this, or to a deeper one, is taken to point to any object.
+constexpr std::size_t max_referents = 12, max_referent_depth = 4;
 
 /// An object that is not known, or a pointer to one.
 Value unknown_object() { return make_value({.text = unknown_text(), .referents = {world_path}}); }
@@ -47,9 +50,20 @@ class SharedMemory final : public Memory {
     return value;
   }
 
-  Paths reachable(const Paths& places, std::optional<Selector> having) override {
-    return having && having->kind == Selector::field ? Paths{world_path} : Memory::reachable(places, having);
+  Value with_few_referents(const Value& value) {
+    if (!value || !value->has_referents) return value;
+    Parts parts = *value;
+    const auto is_deep = [](Path referent) { return node_of(referent).depth > max_referent_depth; };
+    if (parts.referents.size() > max_referents || llvm::any_of(parts.referents, is_deep)) {
+      // An object's members are still found by their fields, but plain text would be lost.
+      join_into(parts.text, loosen(flatten(pointer_to(parts.referents), [this](Path place) { return peek(place); })));
+      parts.referents = {world_path};
+    }
+    for (auto& field : parts.fields) field.second = with_few_referents(field.second);
+    return make_value(std::move(parts));
   }
+
+  Paths reachable(const Paths& /*places*/, Selector /*field*/) override { return {world_path}; }
 
   void write(Path place, const Value& value) {
     const PathNode node = node_of(place);
@@ -93,10 +107,19 @@ class SharedMemory final : public Memory {
     const Value joined = join(held, pruned(update(nullptr, selectors, value, /*weak=*/true), is_large ? 0 : objects));
     if (joined == held) return;
     held = joined;
+    // A value that keeps changing its shape is read again only when it holds something new.
+    auto& [changes, weight] = growth_[root];
+    if (++changes > changes_before_widening) {
+      const std::size_t now = Summary{.result = joined}.weight();
+      if (now <= weight) return;
+      weight = now;
+    }
     pending.insert(readers_[root].begin(), readers_[root].end());
   }
 
   llvm::DenseMap<Path, Value> roots_;
+  /// By root: how often it has changed, and the most holes and pointers that it has held.
+  llvm::DenseMap<Path, std::pair<unsigned, std::size_t>> growth_;
   llvm::DenseMap<Path, llvm::SmallSetVector<std::size_t, 4>> readers_;
 };
 
@@ -142,7 +165,7 @@ std::vector<Use> settle(const Program& program, const Stores& stores, const std:
       next = memory.pending.extract(found == memory.pending.end() ? memory.pending.begin() : found).value();
       memory.reader = next;
       Settling settling(memory, program);
-      const Value value = settling.value(list[next].second);
+      const Value value = memory.with_few_referents(settling.value(list[next].second));
       for (const Path place : settling.places(list[next].first)) memory.write(place, value);
     }
   }

@@ -13,8 +13,8 @@ const std::optional<Paths>& Substitution::located(Path path) {
     if (const auto& start = located(parent.parent))
       result = memory_.step(memory_.reachable(*start, node.selector), node.selector);
   } else if (const auto& holders = located(node.parent)) {
-    result = node.selector.kind == Selector::anywhere ? memory_.reachable(*holders, {})
-                                                      : memory_.step(*holders, node.selector);
+    // What is beneath `anywhere` is always a field, so the node itself stands only for its start.
+    result = node.selector.kind == Selector::anywhere ? *holders : memory_.step(*holders, node.selector);
   }
   if (result && node.spread) result = Memory::spread(*result);
   return places_[path] = std::move(result);

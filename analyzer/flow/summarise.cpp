@@ -129,10 +129,11 @@ void Interpreter::call_from_outside(const Summary& summary) {
     const bool is_callback = solver_.wiring.is_referenced(function_) || !code_.overrides.empty();
     scratch_count_ = 0;
     std::vector<Paths> parameters;
+    parameters.reserve(code_.parameter_count);
     for (std::uint32_t index = 0; index < code_.parameter_count; ++index) {
       parameters.push_back({index == 0 || is_callback ? world_path : scratch(unknown_value())});
     }
-    frame_.escape(apply(function_, summary, std::move(parameters), false));
+    frame_.escape(apply(function_, summary, parameters, false));
   } while (frame_.must_restart);
   Summary nothing;
   collect_outputs(nothing, /*has_caller=*/false);

@@ -230,7 +230,11 @@ Value join(const Value& value, const Value& more, bool widen) {
   }
   if (!changed) return value;
   const Value result = make_value(std::move(parts));
-  return result && result->flat && same(result, value) ? value : result;
+  // What was added may have been flattened away again.
+  return result && result->size == value->size && !result->number && !value->number &&
+                 result->length == value->length && result->truth == value->truth && same(result, value)
+             ? value
+             : result;
 }
 
 bool same(const Value& left, const Value& right) {
@@ -239,7 +243,7 @@ bool same(const Value& left, const Value& right) {
     return one.first == other.first && same(one.second, other.second);
   };
   return left->text == right->text && left->copies == right->copies && left->referents == right->referents &&
-         std::ranges::equal(left->fields, right->fields, same_field);
+         left->targets == right->targets && std::ranges::equal(left->fields, right->fields, same_field);
 }
 
 Value select(const Value& value, Selector selector) {

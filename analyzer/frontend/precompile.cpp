@@ -101,7 +101,9 @@ std::optional<HeaderIndex> precompile(const project::Project& project, const Hea
   for (int round = 0; round < max_attempts && !headers.empty(); ++round) {
     CompilerInput input{.file = shared_header_source, .flags = plan.flags};
     llvm::append_range(input.flags, plan.include_flags);
-    for (const auto& [header, defines] : headers) input.buffers[input.file] += defines + "\n#include " + header + "\n";
+    for (const auto& [header, defines] : headers) {
+      input.buffers[input.file].append(defines).append("\n#include ").append(header).append("\n");
+    }
 
     if (warms_up) input.buffers[input.file] += warm_up[0].second;
 
