@@ -6,7 +6,7 @@ namespace {
 using Kind = ir::Operand::Kind;
 using rules::Verb;
 
-enum NodeKind : std::uint32_t { field_node, global_node, function_node, external_node, first_child_node };
+enum NodeKind : std::uint32_t { field_node, global_node, library_global_node, first_child_node };
 
 bool carries_code(const ir::Type& type) { return type.is(ir::Type::code); }
 
@@ -59,8 +59,15 @@ Wiring::Node Wiring::node(FunctionId id, const ir::Place& place) {
     const Node variable = first_variable_[id] + place.variable;
     return aliases_.lookup_or(variable, variable);
   }
-  Node& named = field != steps.end() ? named_nodes_[{field_node, static_cast<std::uint32_t>(field->name)}]
-                                     : named_nodes_[{global_node, program_.global_id(id, place.variable)}];
+  std::pair<std::uint32_t, std::uint32_t> key;
+  if (field != steps.end()) {
+    key = {field_node, static_cast<std::uint32_t>(field->name)};
+  } else if (const std::uint32_t global = program_.global_id(id, place.variable)) {
+    key = {global_node, global};
+  } else {
+    key = {library_global_node, static_cast<std::uint32_t>(program_.function(id).globals[place.variable].name)};
+  }
+  Node& named = named_nodes_[key];
   if (!named) named = new_node();
   return named;
 }

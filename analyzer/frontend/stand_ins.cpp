@@ -75,7 +75,10 @@ void note_use(const Word* before, const Word* after, NameUse& use) {
   const bool aliased = before->is(tok::equal) && before[-2].is(tok::kw_using);
   use.as_base |= in_base_list && after->is(tok::l_brace, tok::comma);
   use.as_namespace |= before->is(tok::kw_namespace) || (before->is(tok::equal) && before[-2].is(tok::kw_namespace));
-  use.called |= after->is(tok::l_paren);
+  // Of `using library::name;`, only the letter case says what it is.
+  const bool imported = before->is(tok::kw_using) && after->is(tok::semi) && !after[-1].text.empty();
+  use.called |= after->is(tok::l_paren) || (imported && llvm::isLower(after[-1].text.front()));
+  use.as_type |= imported && !llvm::isLower(after[-1].text.front());
   use.as_type |= use.as_base || aliased || before->is(tok::kw_new, tok::kw_typedef, tok::kw_const) ||
                  after->is(tok::identifier, tok::l_brace, tok::kw_const) ||
                  (declarator && (starts_declaration || is_parameter ||

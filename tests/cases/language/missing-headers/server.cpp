@@ -52,3 +52,16 @@ struct Settings {
     std::system(decoded.c_str());  // expect: shell
   }
 };
+
+void imported(const json& request) {
+  using subprocess::run;
+  const std::string file = request["arguments"]["file"].get<std::string>();
+  run("diff", file);  // expect: exec
+  run("diff", "fixed");
+}
+
+// One undeclared constant is handed a callback, and another is handed model text.
+void unrelated_constants(const json& request) {
+  widgets::theme.on_change([](const std::string& line) { std::system(line.c_str()); });
+  widgets::show(request["arguments"], widgets::alignment);
+}
