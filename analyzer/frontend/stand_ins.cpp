@@ -210,6 +210,17 @@ bool StandIns::extend(const std::vector<Undeclared>& undeclared, Sema& sema, Fil
     });
   };
 
+  // A missing header may have brought Qt's classes along. Each has a header of its own name.
+  const auto is_qt_class = [](llvm::StringRef name) {
+    return name.size() > 2 && name[0] == 'Q' && llvm::isUpper(name[1]);
+  };
+  if (headers_.empty() && llvm::any_of(undeclared, [&](const Undeclared& each) { return is_qt_class(each.name); })) {
+    for (const Word& word : words) {
+      if (word.is(tok::identifier) && is_qt_class(word.text)) headers_.insert(word.text.str());
+    }
+    if (!headers_.empty()) return true;
+  }
+
   const std::size_t macros_before = macros_.size();
   for (const Word& word : words) {
     const auto text = word.is(tok::identifier) ? macro_text(&word) : std::nullopt;
@@ -270,6 +281,8 @@ std::string StandIns::header() const {
       out << "#include <" << name << ">\n";
     }
   }
+  for (const std::string& name : headers_)
+    out << "#if __has_include(<" << name << ">)\n#include <" << name << ">\n#endif\n";
   int next_constant = 1;
   if (is_cxx_) {
     if (!scopes_.empty()) declare_cxx_base(out, members_);

@@ -38,7 +38,7 @@ class StandIns {
   /// Adds stand-ins for what a parse lacked. False if there is nothing new to try.
   bool extend(const std::vector<Undeclared>& undeclared, clang::Sema& sema, FileNames& files);
 
-  bool empty() const { return scopes_.empty() && macros_.empty() && !needs_newest_standard_; }
+  bool empty() const { return scopes_.empty() && macros_.empty() && headers_.empty() && !needs_newest_standard_; }
   /// The code uses a part of the standard library that its standard or its includes do not bring.
   bool needs_newest_standard() const { return needs_newest_standard_; }
   std::string header() const;
@@ -47,6 +47,8 @@ class StandIns {
  private:
   bool is_cxx_;
   bool needs_newest_standard_ = false;
+  /// Included where they exist.
+  std::set<std::string> headers_;
   /// By namespace.
   std::map<std::string, NameUse> scopes_;
   std::map<std::string, std::string> macros_;
