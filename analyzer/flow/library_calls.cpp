@@ -33,6 +33,12 @@ bool sounds_like_a_write(ir::Name function) {
       });
 }
 
+/// A library's object that merely holds a callable, as a lazy view does, is not one.
+bool is_callable(const ir::Type& type) {
+  return type.is(ir::Type::code) &&
+         (type.is(ir::Type::own) || type.is_pointer() || ir::text_of(type.name).ends_with("function"));
+}
+
 bool is_scalar(const ir::Type& type) { return type.shape == ir::Shape::none || type.shape == ir::Shape::number; }
 
 }  // namespace
@@ -193,7 +199,7 @@ Value Interpreter::call_unknown(const ir::Instruction& instruction, Terms& argum
       if (argument.type.is_pointer()) pointers = join(pointers, value_of(argument));
     }
     const bool is_context = (argument.type.is(ir::Type::own) && (argument.type.is_pointer() || index < has_receiver)) ||
-                            argument.type.is(ir::Type::code);
+                            is_callable(argument.type);
     const bool opaque = is_context && !argument.type.is(ir::Type::base) && argument.type.shape != ir::Shape::untyped &&
                         (argument.type.is(ir::Type::own) || !argument.type.is(ir::Type::opaque)) &&
                         ir::text_of(argument.type.name) != "untyped";
