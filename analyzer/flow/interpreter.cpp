@@ -112,7 +112,7 @@ Summary Interpreter::run() {
     frame_.must_restart = false;
     run_blocks();
     if (frame_.must_restart) continue;
-    Summary summary = summarise(returned_, entering_[ir::throw_block]);
+    Summary summary = summarise(returned_, state_without_return());
     if (frame_.must_restart) continue;
     collect_outputs(summary, /*has_caller=*/true);
     return summary;

@@ -62,6 +62,7 @@ class Interpreter {
 
   // summarise.cpp
   Summary summarise(const std::optional<State>& returned, const std::optional<State>& thrown);
+  std::optional<State> state_without_return() const;
   void collect_cells(Summary& summary, const State& state);
   void collect_outputs(Summary& summary, bool has_caller);
 

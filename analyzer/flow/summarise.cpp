@@ -47,6 +47,30 @@ Value changes_only(Path path, const Value& value) {
 
 }  // namespace
 
+/// What a throw leaves, and what a loop that never ends, as a worker's, shows to other threads.
+std::optional<State> Interpreter::state_without_return() const {
+  std::vector<bool> returns(code_.blocks.size());
+  returns[ir::return_block] = true;
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (std::size_t block = returns.size(); block-- > 0;) {
+      if (returns[block] ||
+          llvm::none_of(code_.blocks[block].successors, [&](std::uint32_t next) { return returns[next]; }))
+        continue;
+      returns[block] = grew = true;
+    }
+  }
+  std::optional<State> result;
+  for (const auto& [block, state] : llvm::enumerate(entering_)) {
+    if (!state || returns[block]) continue;
+    if (result) {
+      result->join_with(*state, /*widen=*/true);
+    } else {
+      result = state;
+    }
+  }
+  return result;
+}
+
 Summary Interpreter::summarise(const std::optional<State>& returned, const std::optional<State>& thrown) {
   Summary summary{.wanted = wanted_, .written_globals = frame_.written_globals, .waits = frame_.waits};
   frame_.state = returned.value_or(thrown.value_or(State()));

@@ -23,6 +23,7 @@ models:
   - in: "::"
     functions:
       curl_easy_setopt: escape(a2)
+      curl_easy_setopt@_,_,c_string: nothing
       curl_easy_perform curl_multi_perform curl_multi_wait curl_multi_poll: wait()
       curl_easy_escape curl_easy_unescape: return new(mix(a1))
       curl_easy_getinfo curl_easy_cleanup curl_free curl_mime_data: nothing
