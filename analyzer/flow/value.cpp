@@ -147,7 +147,7 @@ Value make_value(Parts parts) {
   content->has_tokens = has_piece(content->text, [](const Piece& piece) { return piece.kind == Piece::token; });
   content->has_referents = !content->referents.empty();
   content->is_document = true;
-  content->flat &= content->fields.empty() && content->copies.empty();
+
   content->size = 1 + content->text.size() + content->copies.size() + content->referents.size();
   for (auto& [selector, field] : content->fields) {
     content->is_document &= selector.kind != Selector::field;
@@ -197,6 +197,7 @@ Value join(const Value& value, const Value& more, bool widen) {
   changed |= add_copies(parts, more->copies);
   changed |= add_missing(parts.referents, more->referents);
   changed |= add_missing(parts.targets, more->targets);
+  changed |= more->flat && !std::exchange(parts.flat, true);
   if (parts.number && parts.number != more->number) {
     parts.number.reset();
     if (more->number) parts.text = unknown_text();

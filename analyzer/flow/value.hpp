@@ -66,7 +66,7 @@ struct Parts {
   /// A sequence's length, while every element is at a known index.
   std::optional<std::uint32_t> length;
   std::shared_ptr<const Truth> truth;
-  /// It grew too large, and is now only the text that was in it.
+  /// It grew too large and was flattened, so its pointers and targets also stand for what is beneath it.
   bool flat = false;
 
   const Value* find(Selector selector) const;

@@ -86,6 +86,7 @@ Wiring::Node Wiring::node(FunctionId id, const ir::Operand& operand) {
     }
   }
   if (bodies.empty()) targets_[holder].push_back({Target::external, static_cast<std::uint32_t>(operand.name)});
+  llvm::sort(targets_[holder]);
   changed_.insert(holder);
   return holder;
 }
@@ -279,29 +280,31 @@ void Wiring::bind(const Call& call, FunctionId callee) {
 }
 
 void Wiring::propagate() {
+  // In rounds, so that a registry passes on its handlers together instead of one at a time.
   while (!changed_.empty()) {
-    const Node from = changed_.pop_back_val();
-    const auto targets = targets_.lookup(from);
-    const Context context = contexts_.lookup(from);
-    for (std::uint32_t index = first_edge_[from]; index; index = edges_[index].next) {
-      const Edge edge = edges_[index];
-      if (edge.code && !targets.empty()) {
-        auto& known = targets_[edge.to];
-        llvm::SmallVector<Target, 2> sorted = targets, both;
-        llvm::sort(sorted);
-        llvm::sort(known);
-        std::ranges::set_union(known, sorted, std::back_inserter(both));
-        if (both.size() > known.size()) changed_.insert(edge.to);
-        known = std::move(both);
+    for (const Node from : std::exchange(changed_, llvm::SetVector<Node>())) {
+      const auto targets = targets_.lookup(from);
+      const Context context = contexts_.lookup(from);
+      for (std::uint32_t index = first_edge_[from]; index; index = edges_[index].next) {
+        const Edge edge = edges_[index];
+        if (edge.code && !targets.empty()) {
+          auto& known = targets_[edge.to];
+          if (!std::ranges::includes(known, targets)) {
+            llvm::SmallVector<Target, 2> both;
+            std::ranges::set_union(known, targets, std::back_inserter(both));
+            known = std::move(both);
+            changed_.insert(edge.to);
+          }
+        }
+        if (edge.context && context.any() && (context & ~contexts_[edge.to]).any()) {
+          contexts_[edge.to] |= context;
+          changed_.insert(edge.to);
+        }
       }
-      if (edge.context && context.any() && (context & ~contexts_[edge.to]).any()) {
-        contexts_[edge.to] |= context;
-        changed_.insert(edge.to);
-      }
-    }
-    for (const Call& call : callers_.lookup(from)) {
-      for (const Target target : targets) {
-        if (target.kind == Target::function) bind(call, target.id);
+      for (const Call& call : callers_.lookup(from)) {
+        for (const Target target : targets) {
+          if (target.kind == Target::function) bind(call, target.id);
+        }
       }
     }
   }

@@ -47,6 +47,21 @@ TEST(Details, ToolsThatShareASinkAreSeparateFindings) {
   }
 }
 
+TEST(Details, NoToolOfALargeRegistryIsLost) {
+  for (const int count : {60, 131}) {
+    std::string code =
+        "struct Registry { std::map<string, std::function<void(const Args&)>> tools; };\n"
+        "static void dispatch(Registry& registry, const string& name) { registry.tools.at(name)(call()); }\n"
+        "void serve(const string& name) { Registry registry;\n";
+    for (int i = 0; i < count; ++i) {
+      code.append("registry.tools[\"tool")
+          .append(std::to_string(i))
+          .append("\"] = [](const Args& args) { system(args.at(\"x\").c_str()); };\n");
+    }
+    EXPECT_EQ(check_program(code + "dispatch(registry, name); }").findings.size(), count);
+  }
+}
+
 TEST(Details, KeepTheTextAroundTheHoleAndTheChecksOnTheWay) {
   const auto outcome = check_program(R"(
     static bool is_safe(const string& text) { return text.size() < 99; }
