@@ -44,6 +44,8 @@ struct Source {
   /// Counts only under `--sources process`.
   bool process = false;
   bool built_in = false;
+
+  bool gives_arguments() const { return what.ends_with("tool arguments"); }
 };
 
 struct Sink {

@@ -32,6 +32,7 @@ std::string shown_name(const std::filesystem::path& path, const std::filesystem:
 void judge(Outcome& outcome, flow::Result result, const std::optional<std::vector<BaselineRow>>& baseline,
            std::string_view today, const CommentFilter& trusted) {
   add_analysis(outcome.coverage, result);
+  outcome.tools = std::move(result.tools);
   std::vector<flow::Flow> unmapped;
   for (flow::Flow& flow : result.flows) (flow.mapper.empty() ? unmapped : outcome.mapped).push_back(std::move(flow));
   outcome.findings = identify(std::move(unmapped), outcome.text);

@@ -29,6 +29,7 @@ struct Outcome {
   std::vector<Finding> findings;
   /// Flows that an approved mapper made safe: evidence, not findings.
   std::vector<flow::Flow> mapped;
+  std::vector<flow::Tool> tools;
   std::vector<Waiver> waivers;
   /// The mappers that the project approved itself, in weir.yaml or by annotation.
   std::vector<rules::Mapper> mappers;

@@ -50,7 +50,8 @@ Quoting quoting_after(llvm::StringRef before, rules::Rule rule) {
 
 class FlowBuilder {
  public:
-  explicit FlowBuilder(const Solver& solver) : solver_(solver), program_(solver.program), tool_names_(solver) {}
+  FlowBuilder(const Solver& solver, ToolNames& tool_names)
+      : solver_(solver), program_(solver.program), tool_names_(tool_names) {}
 
   std::optional<Flow> build(const Hit& hit) {
     const Piece& hole = hit.spelling[hit.hole];
@@ -111,17 +112,11 @@ class FlowBuilder {
     return open;
   }
 
-  ir::Name name_at(Site site) {
-    const auto [known, added] = names_.try_emplace(site);
-    if (added) known->second = tool_names_.at(site);
-    return known->second;
-  }
-
   /// Where no key picks the text out, the entry is the first tool that is handed all of it, or else the source.
   Site entry_of(const Piece& hole, const Hops& hops) {
     if (hole.entry && hole.entry != picked_by_caller) return hole.entry;
     for (const auto& [call, inside] : open_calls(hops, [](const Hop&) { return false; })) {
-      const bool is_tool = name_at(call) != ir::Name() || name_at(inside) != ir::Name() ||
+      const bool is_tool = tool_names_.at(call) != ir::Name() || tool_names_.at(inside) != ir::Name() ||
                            tool_names_.of_class(program_.function_at(inside)) != ir::Name();
       if (is_tool) return inside;
     }
@@ -131,7 +126,7 @@ class FlowBuilder {
   /// The entry's own name, or else that of a dispatcher just above it, or else its class's.
   ir::Name tool_of(Site entry, const Hops& hops) {
     constexpr std::size_t max_callers = 2;
-    if (name_at(entry) != ir::Name()) return name_at(entry);
+    if (tool_names_.at(entry) != ir::Name()) return tool_names_.at(entry);
     const FunctionId handler = program_.function_at(entry);
     ir::Name of_class = tool_names_.of_class(handler);
     const auto open = open_calls(hops, [&](const Hop& hop) {
@@ -140,7 +135,7 @@ class FlowBuilder {
     for (const auto& [call, inside] : llvm::reverse(llvm::ArrayRef(open).take_back(max_callers))) {
       const FunctionId caller = program_.function_at(call);
       if (of_class != ir::Name() && tool_names_.of_class(caller) != of_class) break;
-      if (name_at(call) != ir::Name()) return name_at(call);
+      if (tool_names_.at(call) != ir::Name()) return tool_names_.at(call);
       of_class = tool_names_.of_class(caller);
     }
     return of_class;
@@ -148,11 +143,10 @@ class FlowBuilder {
 
   const Solver& solver_;
   const Program& program_;
-  ToolNames tool_names_;
-  llvm::DenseMap<Site, ir::Name> names_;
+  ToolNames& tool_names_;
 };
 
-std::vector<Flow> distinct_flows(const Solver& solver, std::vector<Hit> hits) {
+std::vector<Flow> distinct_flows(const Solver& solver, ToolNames& tool_names, std::vector<Hit> hits) {
   // Tracing is costly, so only the best hit of each origin is traced.
   const auto kind_of = [](const Hit& hit) {
     const Piece& hole = hit.spelling[hit.hole];
@@ -163,7 +157,7 @@ std::vector<Flow> distinct_flows(const Solver& solver, std::vector<Hit> hits) {
   hits.erase(std::ranges::unique(hits, {}, kind_of).begin(), hits.end());
 
   std::vector<Flow> flows;
-  FlowBuilder builder(solver);
+  FlowBuilder builder(solver, tool_names);
   for (const Hit& hit : hits) {
     if (std::optional<Flow> flow = builder.build(hit)) flows.push_back(std::move(*flow));
   }
@@ -195,7 +189,9 @@ Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const O
   std::vector<Use> scripts;
   for (const std::size_t index : writes_that_are_run(uses, policy.programs)) scripts.push_back(solver.uses[index]);
   if (!scripts.empty()) llvm::append_range(uses, settle(program, solver.stores, scripts));
-  result.flows = distinct_flows(solver, find_hits(uses, policy.programs));
+  ToolNames tool_names(solver);
+  result.tools = tool_names.all();
+  result.flows = distinct_flows(solver, tool_names, find_hits(uses, policy.programs));
   result.functions = program.size();
   for (const Origin& origin : solver.origins)
     result.sources.push_back({program.position_of(origin.site), origin.source->what});

@@ -77,10 +77,19 @@ struct UnresolvedCall {
   std::string callee;  ///< Empty for a call through a pointer.
 };
 
+/// A named handler that is handed a tool's arguments, whether or not they reach a sink.
+struct Tool {
+  std::string name;
+  std::string entry;  ///< The handler, or the dispatcher that matches the name.
+  ir::Position position;
+};
+
 struct Result {
   /// Sorted by sink, rule, entry, tool and argument.
   std::vector<Flow> flows;
   std::vector<SourceSite> sources;
+  /// One for each name, sorted by it.
+  std::vector<Tool> tools;
   std::size_t functions = 0;
   /// Calls to own functions with no body, undeclared functions and pointers with no known target.
   /// Taint passes through them.

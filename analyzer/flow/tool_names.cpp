@@ -71,10 +71,11 @@ void ToolNames::survey(FunctionId id) {
   if (function.owner && first_word != ir::Name() && gives_name(function)) by_class_[function.owner] = first_word;
 }
 
-/// A label holds at a block if every way there passes it.
-ir::Name ToolNames::label_above(FunctionId id, std::uint32_t block) {
+/// A label holds at a block if every way there passes it. Of several, the outermost counts.
+const std::vector<ir::Name>& ToolNames::labels_of(FunctionId id) {
   const auto& blocks = solver_.program.function(id).blocks;
-  for (std::uint32_t labelled = 0; labelled < blocks.size(); ++labelled) {
+  const auto [entry, added] = labels_.try_emplace(id, blocks.size());
+  for (std::uint32_t labelled = 0; added && labelled < blocks.size(); ++labelled) {
     const ir::Name label = solver_.labels.lookup({id, labelled});
     if (!may_name_a_tool(label) ||
         llvm::is_contained({"tool_use", "function", "tool_call", "tool_calls", "text", "assistant"},
@@ -88,9 +89,11 @@ ir::Name ToolNames::label_above(FunctionId id, std::uint32_t block) {
       reached[next] = true;
       llvm::append_range(pending, blocks[next].successors);
     }
-    if (!reached[block]) return label;
+    for (const auto& [name, avoids_label] : llvm::zip(entry->second, reached)) {
+      if (!avoids_label && name == ir::Name()) name = label;
+    }
   }
-  return {};
+  return entry->second;
 }
 
 ir::Name ToolNames::of_class(FunctionId id) const {
@@ -105,7 +108,22 @@ ir::Name ToolNames::at(Site site) {
 
   if (const auto found = registered_.find(solver_.program.function(id).symbol); found != registered_.end())
     return found->second;
-  return label_above(id, solver_.program.block_at(site));
+  return labels_of(id)[solver_.program.block_at(site)];
+}
+
+std::vector<Tool> ToolNames::all() {
+  std::map<llvm::StringRef, Site> sites;
+  for (const Site site : solver_.wiring.takers_of_arguments()) {
+    const ir::Name name = at(site) != ir::Name() ? at(site) : of_class(solver_.program.function_at(site));
+    if (name != ir::Name()) sites.emplace(ir::text_of(name), site);
+  }
+  std::vector<Tool> tools;
+  tools.reserve(sites.size());
+  for (const auto& [name, site] : sites) {
+    const ir::Function& handler = solver_.program.function(solver_.program.function_at(site));
+    tools.push_back({name.str(), ir::text_of(handler.name).str(), solver_.program.position_of(site)});
+  }
+  return tools;
 }
 
 }  // namespace weir::flow

@@ -13,14 +13,18 @@ class ToolNames {
   ir::Name at(Site site);
   /// What the `name()` method of the function's class returns, or else what its object is registered under.
   ir::Name of_class(FunctionId id) const;
+  /// Every named handler that is handed a tool's arguments.
+  std::vector<Tool> all();
 
  private:
   void survey(FunctionId id);
-  ir::Name label_above(FunctionId id, std::uint32_t block);
+  const std::vector<ir::Name>& labels_of(FunctionId id);
 
   const Solver& solver_;
   llvm::DenseMap<ir::Symbol, ir::Name> registered_;
   llvm::DenseMap<ir::Symbol, ir::Name> by_class_;
+  /// By function and block.
+  llvm::DenseMap<FunctionId, std::vector<ir::Name>> labels_;
 };
 
 }  // namespace weir::flow

@@ -34,7 +34,7 @@ Wiring::Wiring(const Program& program, Catalog& catalog)
     : program_(program), catalog_(catalog), callees_(program.size()), called_(program.size()) {
   for (const rules::Source* source : catalog.sources()) {
     for (const auto* list : {&source->under, &source->beside, &source->not_beside}) {
-      for (const std::string& word : *list) words_.try_emplace(word, words_.size() % (Context().size() / 2));
+      for (const std::string& word : *list) words_.try_emplace(word, words_.size() % (arguments_bit / 2));
     }
   }
   for (FunctionId id = 0; id < program.size(); ++id) {
@@ -45,6 +45,7 @@ Wiring::Wiring(const Program& program, Catalog& catalog)
   propagate();
   choose_key_sources();
   choose_source_parameters();
+  mark_arguments();
 }
 
 Wiring::Node Wiring::new_node() {
@@ -52,24 +53,24 @@ Wiring::Node Wiring::new_node() {
   return first_edge_.size() - 1;
 }
 
+std::optional<Wiring::NodeName> Wiring::name_of(FunctionId id, const ir::Place& place) const {
+  for (const ir::Step& step : llvm::reverse(place.steps)) {
+    if (step.kind == ir::Step::Kind::field) return NodeName{field_node, static_cast<std::uint32_t>(step.name)};
+  }
+  if (!place.global) return std::nullopt;
+  if (const std::uint32_t global = program_.global_id(id, place.variable)) return NodeName{global_node, global};
+  return NodeName{library_global_node, static_cast<std::uint32_t>(program_.function(id).globals[place.variable].name)};
+}
+
+Wiring::Node Wiring::known_node(FunctionId id, const ir::Place& place) const {
+  if (const auto name = name_of(id, place)) return named_nodes_.lookup(*name);
+  const Node variable = first_variable_[id] + place.variable;
+  return aliases_.lookup_or(variable, variable);
+}
+
 Wiring::Node Wiring::node(FunctionId id, const ir::Place& place) {
-  const auto steps = llvm::reverse(place.steps);
-  const auto field = llvm::find_if(steps, [](const ir::Step& step) { return step.kind == ir::Step::Kind::field; });
-  if (field == steps.end() && !place.global) {
-    const Node variable = first_variable_[id] + place.variable;
-    return aliases_.lookup_or(variable, variable);
-  }
-  std::pair<std::uint32_t, std::uint32_t> key;
-  if (field != steps.end()) {
-    key = {field_node, static_cast<std::uint32_t>(field->name)};
-  } else if (const std::uint32_t global = program_.global_id(id, place.variable)) {
-    key = {global_node, global};
-  } else {
-    key = {library_global_node, static_cast<std::uint32_t>(program_.function(id).globals[place.variable].name)};
-  }
-  Node& named = named_nodes_[key];
-  if (!named) named = new_node();
-  return named;
+  if (const Node known = known_node(id, place)) return known;
+  return named_nodes_[*name_of(id, place)] = new_node();
 }
 
 Wiring::Node Wiring::node(FunctionId id, const ir::Operand& operand) {

@@ -35,6 +35,8 @@ class Wiring {
   const rules::Source* source_parameter(FunctionId function, std::uint32_t parameter) const {
     return source_parameters_.lookup({function, parameter});
   }
+  /// The calls that are handed a tool's arguments whole, and the handlers that an SDK hands them to.
+  std::vector<Site> takers_of_arguments() const;
   /// Whether its address is taken, so that code that Weir cannot see may be handed it.
   bool is_referenced(FunctionId function) const { return referenced_.contains(function); }
   /// Sets of functions that call each other, callees first.
@@ -42,8 +44,11 @@ class Wiring {
 
  private:
   using Node = std::uint32_t;
+  using NodeName = std::pair<std::uint32_t, std::uint32_t>;
   /// Two bits for each word that a key source names: reached under it, and seen beside it.
-  using Context = std::bitset<256>;
+  using Context = std::bitset<257>;
+  /// The last bit says that it is a tool's arguments.
+  static constexpr std::size_t arguments_bit = 256;
 
   struct Edge {
     Node to = 0;
@@ -72,8 +77,12 @@ class Wiring {
   void choose_source_parameters();
   void mark_callback(Target target, const rules::Source& source);
   void guess_handlers();
+  void mark_arguments();
 
+  /// Nothing for a variable of the function.
+  std::optional<NodeName> name_of(FunctionId id, const ir::Place& place) const;
   Node node(FunctionId id, const ir::Place& place);
+  Node known_node(FunctionId id, const ir::Place& place) const;
   Node node(FunctionId id, const ir::Operand& operand);
   Node new_node();
   void connect(Node from, Node to, bool code, bool context);
@@ -84,7 +93,7 @@ class Wiring {
   Catalog& catalog_;
 
   std::vector<Node> first_variable_;
-  llvm::DenseMap<std::pair<std::uint32_t, std::uint32_t>, Node> named_nodes_;
+  llvm::DenseMap<NodeName, Node> named_nodes_;
   /// A temporary that is only another way to write a node.
   llvm::DenseMap<Node, Node> aliases_;
   std::vector<std::uint32_t> first_edge_{0};

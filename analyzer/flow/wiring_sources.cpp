@@ -100,4 +100,43 @@ void Wiring::guess_handlers() {
   }
 }
 
+void Wiring::mark_arguments() {
+  const auto mark = [&](Node node, const rules::Source* source) {
+    if (!node || !source || !source->gives_arguments()) return;
+    contexts_[node].set(arguments_bit);
+    changed_.insert(node);
+  };
+  for (const auto& [parameter, source] : source_parameters_) {
+    if (parameter.second < program_.function(parameter.first).parameter_count)
+      mark(first_variable_[parameter.first] + ir::first_parameter + parameter.second, source);
+  }
+  for (FunctionId id = 0; id < program_.size(); ++id) {
+    program_.for_each_instruction(id, [&](const ir::Instruction& instruction, Site site) {
+      if (const KeyRead* read = key_read(site)) mark(known_node(id, instruction.target), read->source);
+      for (const ir::Operand& operand : instruction.operands) {
+        for (const ir::Step& step : operand.place.steps)
+          mark(known_node(id, operand.place), catalog_.source(SourceKind::field, step.name));
+      }
+    });
+  }
+  propagate();
+}
+
+std::vector<Site> Wiring::takers_of_arguments() const {
+  std::vector<Site> sites;
+  for (FunctionId id = 0; id < program_.size(); ++id) {
+    const auto holds_arguments = [&](Node node) { return contexts_.lookup(node).test(arguments_bit); };
+    for (std::uint32_t index = 0; index < program_.function(id).parameter_count; ++index) {
+      if (holds_arguments(first_variable_[id] + ir::first_parameter + index)) sites.push_back(program_.site_of(id));
+    }
+    program_.for_each_instruction(id, [&](const ir::Instruction& instruction, Site site) {
+      const auto is_arguments = [&](const ir::Operand& operand) {
+        return operand.has_place() && holds_arguments(known_node(id, operand.place));
+      };
+      if (instruction.op == ir::Op::call && llvm::any_of(instruction.operands, is_arguments)) sites.push_back(site);
+    });
+  }
+  return sites;
+}
+
 }  // namespace weir::flow

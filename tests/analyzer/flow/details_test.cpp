@@ -47,6 +47,33 @@ TEST(Details, ToolsThatShareASinkAreSeparateFindings) {
   }
 }
 
+TEST(Details, ToolsWithNoFlowAreListedToo) {
+  const auto outcome = check_program(R"(
+    struct Tool { virtual string name() = 0; virtual void execute(const Args&) = 0; };
+    struct Clock : Tool {
+      string name() override { return "clock"; }
+      void execute(const Args&) override {}
+    };
+    std::map<string, std::function<void(const Args&)>> tools;
+    std::map<string, std::function<void(const string&)>> menu;
+    void add() {
+      tools["echo"] = [](const Args& args) { puts(args.at("text").c_str()); };
+      menu["quit"] = [](const string& word) { puts(word.c_str()); };
+    }
+    void dispatch(const string& name, Tool& tool) {
+      const Args args = call();
+      if (name == "sum") printf("%d", stoi(args.at("a")) + stoi(args.at("b")));
+      if (name == "help") puts("no tool");
+      tools[name](args);
+      tool.execute(args);
+      menu[name](name);
+    })");
+  EXPECT_THAT(outcome.findings, testing::IsEmpty());
+  std::vector<std::string> names;
+  std::ranges::transform(outcome.tools, std::back_inserter(names), &flow::Tool::name);
+  EXPECT_THAT(names, testing::ElementsAre("clock", "echo", "sum"));
+}
+
 TEST(Details, NoToolOfALargeRegistryIsLost) {
   for (const int count : {60, 131}) {
     std::string code =
