@@ -168,6 +168,26 @@ std::vector<Flow> distinct_flows(const Solver& solver, ToolNames& tool_names, st
   return flows;
 }
 
+std::vector<Use> settled_uses(std::vector<Use> uses, SharedState& shared, const rules::Policy& policy) {
+  const auto is_untrusted = [&](const Text& text) { return shared.may_be_untrusted(text); };
+  std::erase_if(uses, [&](const Use& use) { return use.kind == Use::write && !is_untrusted(use.texts[1]); });
+  const bool writes_files = llvm::is_contained(llvm::map_range(uses, std::mem_fn(&Use::kind)), Use::write);
+  std::erase_if(uses, [&](const Use& use) {
+    const bool may_run_a_file = use.kind != Use::sink || use.rule == rules::Rule::shell;
+    return !(writes_files && may_run_a_file) && llvm::none_of(use.texts, is_untrusted);
+  });
+
+  // Programs write far more text than they run, so first only the names of the files are settled.
+  std::vector<Use> settled = uses, scripts;
+  for (Use& use : settled) {
+    if (use.kind == Use::write) use.texts[1].clear();
+  }
+  settled = shared.settle(std::move(settled));
+  for (const std::size_t index : writes_that_are_run(settled, policy.programs)) scripts.push_back(uses[index]);
+  if (!scripts.empty()) llvm::append_range(settled, shared.settle(std::move(scripts)));
+  return settled;
+}
+
 }  // namespace
 
 Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const Options& options) {
@@ -177,18 +197,12 @@ Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const O
   const Program program(std::move(units), policy);
   Catalog catalog(policy, options, program.units(), result);
   const Wiring wiring(program, catalog);
-  Solver solver(program, catalog, wiring);
+  Solver solver(program, catalog, wiring, options.detail);
   solver.run();
 
-  // Programs write far more text than they run, so first only the names of the files are settled.
-  std::vector<Use> uses = solver.uses;
-  for (Use& use : uses) {
-    if (use.kind == Use::write) use.texts[1].clear();
-  }
-  uses = settle(program, solver.stores, uses);
-  std::vector<Use> scripts;
-  for (const std::size_t index : writes_that_are_run(uses, policy.programs)) scripts.push_back(solver.uses[index]);
-  if (!scripts.empty()) llvm::append_range(uses, settle(program, solver.stores, scripts));
+  SharedState shared(program, solver.stores, options.detail);
+  const std::vector<Use> uses = settled_uses(solver.uses, shared, policy);
+  if (shared.is_widened()) result.widened.emplace_back("(shared state)");
   ToolNames tool_names(solver);
   result.tools = tool_names.all();
   result.flows = distinct_flows(solver, tool_names, find_hits(uses, policy.programs));

@@ -103,9 +103,18 @@ struct Result {
   std::vector<std::string> unmatched;
 };
 
+/// How closely a function is followed. It falls a step when the function costs too much. No step loses taint.
+enum class Detail : std::uint8_t {
+  full,
+  by_field,   ///< All objects behind its pointers share each field.
+  unordered,  ///< Its variables and parameters are shared too, so order and callers are not told apart.
+};
+
 struct Options {
   /// Also treat argv, the environment, stdin, files and sockets as sources.
   bool process_sources = false;
+  /// The most that is tried. With less than `full`, shared state is not settled by object either.
+  Detail detail = Detail::full;
 };
 
 Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const Options& options);

@@ -13,6 +13,7 @@ Value initial(Path object) { return node_of(object).symbolic() ? copy_of(object)
 
 bool State::join_with(const State& other, bool widen) {
   bool changed = false;
+  Budget::spend(8 * (objects.size() + other.objects.size()));
   const auto merge = [&](Value& mine, const Value& theirs) {
     Value joined = join(mine, theirs, widen);
     changed |= joined != mine;
@@ -32,6 +33,27 @@ bool State::join_with(const State& other, bool widen) {
 
 Path Frame::relocated(Path root) const {
   return escaped_.contains(root) ? root_path(Root::object, function_, root) : root;
+}
+
+Path Frame::field_of(Path holder, Selector field) {
+  const PathNode node = node_of(holder);
+  if (detail == Detail::full) return extend(holder, field);
+  if (node.kind == Root::cell) share(node.root);
+  if (node.object == node.root) return extend(holder, field);
+  if (node.kind == Root::parameter) escape(pointer_to({holder}));
+  publish(extend(world_path, filling_of(field)), copy_of(extend(holder, filling_of(field))));
+  return extend(world_path, field);
+}
+
+Paths Frame::reachable(const Paths& places, Selector having) {
+  if (detail == Detail::full) return Memory::reachable(places, having);
+  escape(pointer_to(places));
+  return {world_path};
+}
+
+/// Other threads may write the rest of shared state at any time.
+bool Frame::remembers(Path place) const {
+  return node_of(place).kind <= (detail == Detail::full ? Root::global : Root::parameter);
 }
 
 Value Frame::peek(Path place) {
@@ -98,13 +120,12 @@ void Frame::write(const Paths& places, const Value& value, bool weak) {
     } else if (!escaped_inputs_.empty() && is_volatile(place)) {
       escape_referents(value);
     }
-    // Other threads may write the rest of shared state at any time, so nothing is remembered of it.
-    if (node.kind <= Root::global) change(place, value, weak || places.size() > 1);
+    if (remembers(place)) change(place, value, weak || places.size() > 1);
   }
 }
 
 bool Frame::refine(const Paths& places, const Value& value) {
-  if (llvm::any_of(places, [](Path place) { return node_of(place).kind > Root::global; })) return false;
+  if (!llvm::all_of(places, [&](Path place) { return remembers(place); })) return false;
   for (const Path place : places) change(place, value, places.size() > 1);
   return true;
 }

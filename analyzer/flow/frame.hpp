@@ -19,7 +19,7 @@ struct State {
 
 class Frame final : public Memory {
  public:
-  explicit Frame(std::uint32_t function) : function_(function) {}
+  Frame(std::uint32_t function, Detail detail) : detail(detail), function_(function) {}
 
   using Memory::peek;
   Value peek(Path place) override;
@@ -28,6 +28,7 @@ class Frame final : public Memory {
   Value read(const Paths& places);
   void pick(Piece& hole) const;
   Text flatten(const Value& value);
+  Paths reachable(const Paths& places, Selector having) override;
 
   void write(const Paths& places, const Value& value, bool weak = false);
   /// Changes what is known of a place without the program writing to it. False if nothing is kept for that place.
@@ -45,6 +46,7 @@ class Frame final : public Memory {
   /// Makes a local or cell shared. The analysis must then start again.
   void share(Path root);
 
+  const Detail detail;
   State state;
   Site site = 0;
   /// Where writes to shared state go.
@@ -57,6 +59,8 @@ class Frame final : public Memory {
   bool waits = false;
 
  private:
+  Path field_of(Path holder, Selector field) override;
+  bool remembers(Path place) const;
   Path relocated(Path root) const;
   bool is_volatile(Path place) const;
   void change(Path place, const Value& value, bool weak);

@@ -70,12 +70,12 @@ Value negated(const Value& condition) {
   return make_value(std::move(parts));
 }
 
-Interpreter::Interpreter(Solver& solver, FunctionId function, Bindings bindings)
+Interpreter::Interpreter(Solver& solver, FunctionId function, Bindings bindings, Detail detail)
     : solver_(solver),
       function_(function),
       code_(solver.program.function(function)),
       bindings_(std::move(bindings)),
-      frame_(function) {
+      frame_(function, detail) {
   for (const auto& binding : bindings_) {
     if (const auto key = only_constant(binding.second->text)) frame_.callers_keys.push_back(*key);
   }
@@ -108,6 +108,9 @@ void Interpreter::survey_variables() {
 
 Summary Interpreter::run() {
   survey_variables();
+  for (std::uint32_t variable = 0; frame_.detail == Detail::unordered && variable < lasts_.size(); ++variable) {
+    if (lasts_[variable]) frame_.share(root_path(Root::local, variable, function_));
+  }
   while (true) {
     frame_.must_restart = false;
     run_blocks();
@@ -128,7 +131,8 @@ void Interpreter::enter() {
     const bool receiver = index == 0 && code_.is(ir::Function::method);
     const Trace trace = receiver ? 0 : then(0, {TraceStep::Kind::parameter, frame_.site, parameter.name});
     Value value = copy_of(root_path(Root::parameter, index, function_), trace);
-    if (solver_.untracked.contains({function_, index})) frame_.escape(std::exchange(value, copy_of(world_path)));
+    if (frame_.detail == Detail::full && solver_.untracked.contains({function_, index}))
+      frame_.escape(std::exchange(value, copy_of(world_path)));
     if (const rules::Source* source = solver_.wiring.source_parameter(function_, index)) {
       value = join(parameter.type.is(ir::Type::writable) ? value : nullptr,
                    solver_.source_value(frame_.site, *source, parameter.name));
@@ -156,6 +160,7 @@ void Interpreter::run_blocks() {
     const std::uint32_t block = order[pending.extract(pending.begin()).value()];
     ++passes[block];
     frame_.state = *entering_[block];
+    Budget::spend(8 * frame_.state.objects.size());
     output_ = &(outputs_[block] = {});
     frame_.stores = &output_->stores;
     frame_.site = first_site[block];
@@ -172,16 +177,14 @@ void Interpreter::run_blocks() {
       } else if (!entering_[next]->join_with(state, passes[next] >= passes_before_widening)) {
         return;
       }
-      if (passes[next] < max_passes) {
-        pending.insert(rank[next]);
-      } else {
-        ++widenings();
-      }
+      if (passes[next] >= max_passes && frame_.detail != Detail::unordered) throw OverBudget();
+      pending.insert(rank[next]);
     });
   }
 }
 
 bool Interpreter::give_up_large_objects() {
+  if (frame_.detail != Detail::full) return false;
   llvm::SmallDenseMap<std::uint32_t, std::uint32_t> sizes;
   for (const auto& [object, value] : frame_.state.objects) {
     const PathNode node = node_of(object);
@@ -350,18 +353,7 @@ Text Interpreter::text_of(const Term& term) {
 
 Value Interpreter::noted(const Paths& places, const Value& value) {
   if (!value || !value->has_holes || places.empty()) return value;
-  PathNode node = node_of(places[0]);
-  while (node.depth > 0 && node.selector.kind != Selector::field) node = node_of(node.parent);
-  if (node.depth == 0 && node.kind == Root::object) node = node_of(node.second);
-  ir::Name name{};
-  if (node.depth > 0 || node.kind == Root::field) {
-    name = ir::intern(field_name(static_cast<ir::Name>(node.depth > 0 ? node.selector.id : node.first)));
-  } else if (node.kind == Root::global && node.second == 0) {
-    name = solver_.program.global_name(node.first);
-  } else if (node.kind != Root::cell && node.kind != Root::world && node.second == function_) {
-    const std::uint32_t variable = node.first + (node.kind == Root::parameter ? ir::first_parameter : 0);
-    if (variable < code_.variables.size()) name = code_.variables[variable].name;
-  }
+  const ir::Name name = solver_.program.name_of(places[0]);
   return name == ir::Name() ? value : with_hop(value, {TraceStep::Kind::assign, frame_.site, name});
 }
 

@@ -19,8 +19,9 @@ using Terms = llvm::SmallVector<Term, 4>;
 
 class Interpreter {
  public:
-  Interpreter(Solver& solver, FunctionId function, Bindings bindings);
+  Interpreter(Solver& solver, FunctionId function, Bindings bindings, Detail detail);
 
+  /// Throws OverBudget if that is too costly at this detail.
   Summary run();
   /// Applies the function's summary as if code that Weir cannot see had called it.
   void call_from_outside(const Summary& summary);
@@ -65,6 +66,7 @@ class Interpreter {
   std::optional<State> state_without_return() const;
   void collect_cells(Summary& summary, const State& state);
   void collect_outputs(Summary& summary, bool has_caller);
+  void detach_outputs(Summary& summary);
 
   // calls.cpp
   void call(const ir::Instruction& instruction);

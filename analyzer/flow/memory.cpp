@@ -28,7 +28,8 @@ Paths Memory::pointees(const Paths& places) {
 Paths Memory::step(const Paths& places, Selector selector) {
   if (selector.kind == Selector::pointee) return pointees(places);
   Paths result;
-  for (const Path place : places) add_path(result, extend(place, selector));
+  for (const Path place : places)
+    add_path(result, selector.kind == Selector::field ? field_of(place, selector) : extend(place, selector));
   return result;
 }
 

@@ -27,11 +27,13 @@ class Memory {
   static Text flatten(const Value& value, llvm::function_ref<Value(Path)> read);
 
  protected:
+  virtual Path field_of(Path holder, Selector field) { return extend(holder, field); }
   /// Whether a pointer with no known target may point to any shared object.
   virtual bool guesses_targets() const { return false; }
 };
 
 inline void add_path(Paths& paths, Path path) {
+  Budget::spend(1 + (paths.size() / 4));
   if (!llvm::is_contained(paths, path)) paths.push_back(path);
 }
 

@@ -75,7 +75,10 @@ class Needs {
     for (PathNode node = node_of(place);; node = node_of(node.parent)) {
       const bool is_named = node.depth == 0 || node.selector.kind == Selector::field;
       const Path name = !is_named ? 0 : node.depth == 0 ? node.root : name_of(node.selector);
-      if (is_named && names_.insert(name).second) pending_.push_back(name);
+      if (is_named && names_.insert(name).second) {
+        pending_.push_back(name);
+        if (node_of(name).kind == Root::field) need(name_of(filling_of({Selector::field, node_of(name).first})));
+      }
       if (node.depth == 0) return;
     }
   }

@@ -12,6 +12,7 @@ constexpr unsigned kept_prefix = 4, kept_suffix = 7;
 struct Table {
   std::vector<PathNode> nodes{1};
   llvm::DenseMap<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, Path> roots, children;
+  llvm::DenseMap<std::uint32_t, ir::Name> fillings;
 };
 
 Table table;
@@ -64,6 +65,7 @@ Path root_path(Root kind, std::uint32_t first, std::uint32_t second) {
 }
 
 Path extend(Path path, Selector selector) {
+  Budget::spend(8);
   const PathNode node = table.nodes[path];
   if (node.kind == Root::world) return selector.kind == Selector::field ? root_path(Root::field, selector.id) : path;
   if (node.depth > 0 && node.selector.kind == Selector::part) return path;
@@ -97,6 +99,18 @@ Path enclosing_member(Path path) {
   while (table.nodes[path].object != path && table.nodes[path].selector.kind != Selector::field)
     path = table.nodes[path].parent;
   return path;
+}
+
+Path last_member(Path path) {
+  while (table.nodes[path].depth > 0 && table.nodes[path].selector.kind != Selector::field)
+    path = table.nodes[path].parent;
+  return path;
+}
+
+Selector filling_of(Selector field) {
+  const auto [entry, added] = table.fillings.try_emplace(field.id);
+  if (added) entry->second = ir::intern(ir::owner_part(ir::text_of(field.name()).split('@').first).str() + "::");
+  return Selector::named(Selector::field, entry->second);
 }
 
 PathNode node_of(Path path) { return table.nodes[path]; }

@@ -9,6 +9,7 @@
 
 #include <vector>
 
+#include "analyzer/flow/budget.hpp"
 #include "analyzer/ir/names.hpp"
 
 namespace weir::flow {
@@ -79,6 +80,10 @@ Path extend(Path path, Selector selector);
 PathNode node_of(Path path);
 /// The innermost own field that holds the place, or else its object.
 Path enclosing_member(Path path);
+/// The innermost own field on the whole way, past pointers too, or else the root.
+Path last_member(Path path);
+/// A field that no object of the field's class has, so that reading it gives the text that fills such an object whole.
+Selector filling_of(Selector field);
 void mark_spread(Path path);
 /// From the path's object down to it.
 llvm::SmallVector<Selector, 4> selectors_of(Path path);

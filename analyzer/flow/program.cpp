@@ -177,6 +177,18 @@ bool Program::may_link(FunctionId one, FunctionId other) const {
   return !apart && !(has_main_[first] && has_main_[second]);
 }
 
+ir::Name Program::name_of(Path place) const {
+  const PathNode node = node_of(last_member(place));
+  if (node.depth > 0 || node.kind == Root::field)
+    return ir::intern(field_name(static_cast<ir::Name>(node.depth > 0 ? node.selector.id : node.first)));
+  if (node.kind == Root::object) return name_of(node.second);
+  if (node.kind == Root::global) return node.second ? static_cast<ir::Name>(node.first) : global_names_[node.first];
+  if (node.kind != Root::local && node.kind != Root::parameter) return {};
+  const auto& variables = function(node.second).variables;
+  const std::uint32_t variable = node.first + (node.kind == Root::parameter ? ir::first_parameter : 0);
+  return variable < variables.size() ? variables[variable].name : ir::Name();
+}
+
 void Program::for_each_instruction(FunctionId id, llvm::function_ref<void(const ir::Instruction&, Site)> visit) const {
   Site site = site_of(id);
   for (const ir::Block& block : function(id).blocks) {

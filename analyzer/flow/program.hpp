@@ -5,6 +5,7 @@
 #include <llvm/ADT/SmallBitVector.h>
 #include <llvm/ADT/StringSet.h>
 
+#include "analyzer/flow/path.hpp"
 #include "analyzer/flow/trace.hpp"
 #include "analyzer/ir/ir.hpp"
 
@@ -39,7 +40,8 @@ class Program {
   std::uint32_t class_id(ir::Symbol symbol) const { return class_ids_.lookup(symbol); }
   /// Tells the globals of the whole program apart. 0 for a library's.
   std::uint32_t global_id(FunctionId from, std::uint32_t index) const { return functions_[from].globals[index]; }
-  ir::Name global_name(std::uint32_t id) const { return global_names_[id]; }
+  /// What a trace calls a place: its last field, or else its variable.
+  ir::Name name_of(Path place) const;
 
   /// False when no executable holds both.
   bool may_link(FunctionId one, FunctionId other) const;

@@ -14,6 +14,7 @@ namespace {
 constexpr unsigned max_nested_objects = 3;
 /// So is whatever is added to an object that is already this large.
 constexpr std::uint32_t max_object_size = 400;
+const std::int64_t work_to_settle = getenv("WS") ? atoll(getenv("WS")) : 500'000'000;
 constexpr unsigned changes_before_widening = 40;
 /// A pointer to more places than this, or to a deeper one, is taken to point to any object.
 constexpr std::size_t max_referents = 12, max_referent_depth = 4;
@@ -38,6 +39,8 @@ class SharedMemory final : public Memory {
     const PathNode node = node_of(place);
     if (node.kind == Root::world) return unknown_object();
     Value value = root(node.root);
+    if (node.kind == Root::field)
+      value = join(value, root(extend(world_path, filling_of({Selector::field, node.first}))));
     for (const Selector selector : selectors_of(place)) {
       const bool is_unknown = value && llvm::is_contained(value->referents, world_path);
       value = select(value, selector);
@@ -108,18 +111,14 @@ class SharedMemory final : public Memory {
     if (joined == held) return;
     held = joined;
     // A value that keeps changing its shape is read again only when it holds something new.
-    auto& [changes, weight] = growth_[root];
-    if (++changes > changes_before_widening) {
-      const std::size_t now = Summary{.result = joined}.weight();
-      if (now <= weight) return;
-      weight = now;
-    }
+    auto& [changes, contents] = growth_[root];
+    if (++changes > changes_before_widening && !Summary{.result = joined}.add_contents(contents)) return;
     pending.insert(readers_[root].begin(), readers_[root].end());
   }
 
   llvm::DenseMap<Path, Value> roots_;
-  /// By root: how often it has changed, and the most holes and pointers that it has held.
-  llvm::DenseMap<Path, std::pair<unsigned, std::size_t>> growth_;
+  /// By root: how often it has changed, and the holes and pointers that it has held.
+  llvm::DenseMap<Path, std::pair<unsigned, llvm::DenseSet<std::size_t>>> growth_;
   llvm::DenseMap<Path, llvm::SmallSetVector<std::size_t, 4>> readers_;
 };
 
@@ -131,19 +130,8 @@ class Settling final : public Substitution {
   std::optional<Paths> root(Path root) override { return Paths{node_of(root).shared() ? root : world_path}; }
 
   std::optional<Hop> crossing(const Piece& input) override {
-    PathNode node = node_of(input.id);
-    while (node.depth > 0 && node.selector.kind != Selector::field) node = node_of(node.parent);
-    ir::Name name{};
-    if (node.depth > 0 || node.kind == Root::field) {
-      name = ir::intern(field_name(static_cast<ir::Name>(node.depth > 0 ? node.selector.id : node.first)));
-    } else if (node.kind == Root::global) {
-      name = node.second ? static_cast<ir::Name>(node.first) : program_.global_name(node.first);
-    } else if (const PathNode home = node_of(node.second); node.kind == Root::object && home.kind == Root::local) {
-      const auto& variables = program_.function(home.second).variables;
-      if (home.first < variables.size()) name = variables[home.first].name;
-    }
     // Its position is that of the next hop, where the value is first used.
-    return Hop{TraceStep::Kind::shared, 0, name};
+    return Hop{TraceStep::Kind::shared, 0, program_.name_of(input.id)};
   }
 
   void pick(Piece& /*hole*/) override {}
@@ -151,9 +139,7 @@ class Settling final : public Substitution {
   const Program& program_;
 };
 
-}  // namespace
-
-std::vector<Use> settle(const Program& program, const Stores& stores, const std::vector<Use>& uses) {
+std::vector<Use> settle_by_object(const Program& program, const Stores& stores, const std::vector<Use>& uses) {
   SharedMemory memory;
   const std::vector<std::pair<Path, Value>> list = needed_stores(stores, uses);
   // A pointer has no known target only once every store has been applied.
@@ -175,6 +161,26 @@ std::vector<Use> settle(const Program& program, const Stores& stores, const std:
   settled.reserve(uses.size());
   for (const Use& use : uses) settled.push_back(settling.use(use));
   return settled;
+}
+
+}  // namespace
+
+SharedState::SharedState(const Program& program, const Stores& stores, Detail detail)
+    : program_(program),
+      stores_(stores),
+      graph_(program, stores),
+      budget_(detail == Detail::full ? work_to_settle : -1) {}
+
+std::vector<Use> SharedState::settle(std::vector<Use> uses) {
+  if (uses.empty()) return uses;
+  try {
+    const Budget budget(budget_);
+    if (!is_widened()) return settle_by_object(program_, stores_, uses);
+  } catch (const OverBudget&) {
+    budget_ = -1;
+  }
+  for (Use& use : uses) use = graph_.resolve(std::move(use));
+  return uses;
 }
 
 }  // namespace weir::flow

@@ -2,12 +2,26 @@
 // its writes and its reads.
 #pragma once
 
-#include "analyzer/flow/program.hpp"
-#include "analyzer/flow/summary.hpp"
+#include "analyzer/flow/field_graph.hpp"
 
 namespace weir::flow {
 
-/// The uses, with each shared input replaced by all that the stores may put there.
-std::vector<Use> settle(const Program& program, const Stores& stores, const std::vector<Use>& uses);
+class SharedState {
+ public:
+  SharedState(const Program& program, const Stores& stores, Detail detail);
+
+  /// Quick, and true if in doubt.
+  bool may_be_untrusted(const Text& text) const { return graph_.may_be_untrusted(text); }
+  /// The uses, with what the program stores in place of each shared input.
+  std::vector<Use> settle(std::vector<Use> uses);
+  /// Whether telling objects and keys apart cost too much.
+  bool is_widened() const { return budget_ < 0; }
+
+ private:
+  const Program& program_;
+  const Stores& stores_;
+  FieldGraph graph_;
+  std::int64_t budget_;
+};
 
 }  // namespace weir::flow

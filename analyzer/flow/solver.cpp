@@ -7,70 +7,111 @@
 namespace weir::flow {
 namespace {
 
-constexpr unsigned max_rounds = 12, max_specialisation_depth = 8;
+/// A recursive function whose summary grows more often than this loses detail.
+constexpr unsigned max_growths = 10;
+constexpr unsigned max_depth = 8;
 constexpr std::size_t max_specialisations = 2000;
+const std::int64_t work_per_function = getenv("WF") ? atoi(getenv("WF")) : 4'000'000,
+                   work_per_instruction = getenv("WI") ? atoi(getenv("WI")) : 40'000;
+
+const std::int64_t work_per_cycle = getenv("WC") ? atoi(getenv("WC")) : 200'000'000, work_per_member = 400'000;
+
+Detail less_than(Detail detail) { return detail == Detail::full ? Detail::by_field : Detail::unordered; }
 
 }  // namespace
 
-Solver::Solver(const Program& program, Catalog& catalog, const Wiring& wiring)
-    : program(program),
-      catalog(catalog),
-      wiring(wiring),
-      summaries_(program.size()),
-      called_(program.size()),
-      component_of_(program.size()),
-      specialisations_(program.size()) {}
+Solver::Solver(const Program& program, Catalog& catalog, const Wiring& wiring, Detail detail)
+    : program(program), catalog(catalog), wiring(wiring), progress_(program.size()) {
+  for (FunctionId function = 0; function < program.size(); ++function) set_detail(function, detail);
+}
+
+void Solver::set_detail(FunctionId function, Detail detail) {
+  std::int64_t work = work_per_function;
+  for (const ir::Block& block : program.function(function).blocks)
+    work += work_per_instruction * std::ssize(block.instructions);
+  Progress& progress = progress_[function];
+  progress.detail = detail;
+  progress.specialisations.clear();
+  progress.budget = detail == Detail::unordered ? Budget::unlimited : work;
+  progress.special_budget = detail == Detail::unordered ? 0 : 4 * work;
+  if (detail != Detail::full) widened.insert(function);
+}
 
 void Solver::run() {
   const std::vector<FunctionIds> components = wiring.components();
   for (const auto& [index, component] : llvm::enumerate(components)) {
-    for (const FunctionId function : component) component_of_[function] = index;
+    for (const FunctionId function : component) progress_[function].component = index;
   }
   for (; component_ < components.size(); ++component_) solve(components[component_]);
   for (const FunctionIds& component : components) {
-    if (llvm::any_of(component, [&](FunctionId function) { return called_[function]; })) continue;
+    if (llvm::any_of(component, [&](FunctionId function) { return progress_[function].called; })) continue;
     for (const FunctionId function : component)
-      Interpreter(*this, function, {}).call_from_outside(*summaries_[function]);
+      Interpreter(*this, function, {}, Detail::full).call_from_outside(*progress_[function].summary);
   }
 }
 
 void Solver::solve(const FunctionIds& component) {
-  std::vector<std::size_t> weights(component.size());
-  for (unsigned round = 1;; ++round) {
-    bool grew = false;
-    recursed_ = false;
-    for (const auto& [function, weight] : llvm::zip(component, weights)) {
-      summaries_[function] = std::make_shared<Summary>(analyse(function, {}));
-      specialisations_[function].clear();
-      if (!recursed_) continue;
-      const std::size_t now = summaries_[function]->weight();
-      grew |= round == 1 || now > weight;
-      weight = std::max(weight, now);
+  struct History {
+    llvm::DenseSet<std::size_t> contents;
+    unsigned growths = 0;
+  };
+  llvm::DenseMap<FunctionId, History> histories;
+  const std::int64_t allowance = work_per_cycle + (work_per_member * std::ssize(component));
+  std::int64_t spent_before = Budget::spent();
+  Detail most = Detail::full;
+  for (llvm::SmallDenseSet<FunctionId> stale(component.begin(), component.end()); !stale.empty();) {
+    for (const FunctionId function : component) {
+      if (Budget::spent() - spent_before > allowance && most != Detail::unordered) {
+        // A little detail in a tangle of calls costs much and is worth little, so all of it starts again.
+        most = less_than(most);
+        for (const FunctionId member : component) {
+          set_detail(member, std::max(most, progress_[member].detail));
+          progress_[member].summary = nullptr;
+          stale.insert(member);
+        }
+        histories.clear();
+        spent_before = Budget::spent();
+        break;
+      }
+      if (!stale.erase(function)) continue;
+      analyse(current_ = function);
+      Progress& progress = progress_[function];
+      if (component.size() == 1 && progress.readers.empty()) return;
+      History& history = histories[function];
+      progress.specialisations.clear();
+      if (!progress.summary->add_contents(history.contents)) continue;
+      if (++history.growths % max_growths == 0) set_detail(function, less_than(progress.detail));
+      stale.insert(progress.readers.begin(), progress.readers.end());
     }
-    if (!grew) return;
-    if (round == max_rounds) return widened.insert(component.begin(), component.end());
   }
 }
 
-Summary Solver::analyse(FunctionId function, const Bindings& bindings) {
-  const unsigned before = widenings();
-  Summary result = Interpreter(*this, function, bindings).run();
-  if (widenings() != before) widened.insert(function);
-  return result;
+void Solver::analyse(FunctionId function) {
+  Progress& progress = progress_[function];
+  while (true) {
+    try {
+      const Budget budget(progress.budget);
+      progress.summary = std::make_shared<Summary>(Interpreter(*this, function, {}, progress.detail).run());
+      return;
+    } catch (const OverBudget&) {
+      set_detail(function, less_than(progress.detail));
+    }
+  }
 }
 
 std::shared_ptr<const Summary> Solver::summary(FunctionId function) {
-  if (component_of_[function] == component_) {
-    recursed_ = true;
-    return summaries_[function];
+  Progress& progress = progress_[function];
+  if (progress.component == component_) {
+    progress.readers.insert(current_);
+    return progress.summary;
   }
-  called_[function] = true;
+  progress.called = true;
   // A function that is called by name, as a hook or a slot is, may come later in the order.
-  if (!summaries_[function] && specialisation_depth_ < max_specialisation_depth) {
-    const llvm::SaveAndRestore deeper(specialisation_depth_, specialisation_depth_ + 1);
-    summaries_[function] = std::make_shared<Summary>(analyse(function, {}));
+  if (!progress.summary && depth_ < max_depth) {
+    const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
+    analyse(function);
   }
-  return summaries_[function];
+  return progress.summary;
 }
 
 std::shared_ptr<const Summary> Solver::specialised(FunctionId function, const Bindings& bindings) {
@@ -79,14 +120,21 @@ std::shared_ptr<const Summary> Solver::specialised(FunctionId function, const Bi
     key = llvm::hash_combine(key, input, hash_of(value->text), value->number.value_or(0));
     for (const Target target : value->targets) key = llvm::hash_combine(key, target.kind, target.id);
   }
-  auto& known = specialisations_[function];
+  Progress& progress = progress_[function];
+  auto& known = progress.specialisations;
   if (const auto found = known.find(key); found != known.end()) return found->second;
-  if (known.size() == max_specialisations || specialisation_depth_ == max_specialisation_depth)
-    return summaries_[function];
+  if (known.size() == max_specialisations || depth_ == max_depth || progress.special_budget <= 0)
+    return progress.summary;
   // A recursive call with the same constants gets the general summary.
-  known[key] = summaries_[function];
-  const llvm::SaveAndRestore deeper(specialisation_depth_, specialisation_depth_ + 1);
-  return known[key] = std::make_shared<Summary>(analyse(function, bindings));
+  known[key] = progress.summary;
+  try {
+    const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
+    const Budget budget(progress.special_budget);
+    return known[key] = std::make_shared<Summary>(Interpreter(*this, function, bindings, progress.detail).run());
+  } catch (const OverBudget&) {
+    widened.insert(function);
+    return progress.summary;
+  }
 }
 
 Value Solver::source_value(Site site, const rules::Source& source, ir::Name subject) {
@@ -112,6 +160,8 @@ void Solver::finish(Use use) {
 }
 
 void Solver::finish(Path place, const Value& value) {
+  // A function that reads a field and writes it back adds nothing.
+  if (value && value->size == 2 && value->copies.size() == 1 && value->copies[0].id == place) return;
   if (node_of(place).kind != Root::world) stores[place] = join(stores[place], value);
 }
 

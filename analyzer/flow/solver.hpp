@@ -1,6 +1,8 @@
 // Summarises every function, callees first, and gathers what no longer depends on any caller.
 #pragma once
 
+#include <llvm/ADT/SetVector.h>
+
 #include <unordered_set>
 
 #include "analyzer/flow/summary.hpp"
@@ -16,7 +18,7 @@ struct Origin {
 
 class Solver {
  public:
-  Solver(const Program& program, Catalog& catalog, const Wiring& wiring);
+  Solver(const Program& program, Catalog& catalog, const Wiring& wiring, Detail detail);
 
   void run();
 
@@ -47,18 +49,28 @@ class Solver {
   llvm::DenseSet<std::pair<FunctionId, std::uint32_t>> untracked;
 
  private:
+  struct Progress {
+    std::shared_ptr<const Summary> summary;
+    std::map<std::size_t, std::shared_ptr<const Summary>> specialisations;
+    Detail detail = Detail::full;
+    /// The work left at this detail, and that left for specialisations.
+    std::int64_t budget = 0, special_budget = 0;
+    std::uint32_t component = 0;
+    /// Whether a function outside its own cycle calls it.
+    bool called = false;
+    /// Those in its own cycle that used its summary.
+    llvm::SmallSetVector<FunctionId, 2> readers;
+  };
+
   void solve(const FunctionIds& component);
-  Summary analyse(FunctionId function, const Bindings& bindings);
+  void analyse(FunctionId function);
+  void set_detail(FunctionId function, Detail detail);
 
-  std::vector<std::shared_ptr<const Summary>> summaries_;
-  /// Whether a function outside its own cycle calls it.
-  std::vector<bool> called_;
-  std::vector<std::uint32_t> component_of_;
+  std::vector<Progress> progress_;
   std::uint32_t component_ = 0;
-  bool recursed_ = false;
-
-  std::vector<std::map<std::size_t, std::shared_ptr<const Summary>>> specialisations_;
-  unsigned specialisation_depth_ = 0;
+  /// The function of the current component that is being analysed.
+  FunctionId current_ = 0;
+  unsigned depth_ = 0;
   llvm::DenseMap<std::pair<Site, const rules::Source*>, std::uint32_t> origin_ids_;
   std::unordered_set<std::size_t> finished_uses_;
   std::map<std::pair<const ir::Instruction*, ir::Name>, ir::Instruction> direct_calls_;

@@ -49,27 +49,17 @@ void Substitution::continue_with(Piece& hole, const Piece& input) {
 
 Text Substitution::text(const Text& text, Join how) {
   if (!has_piece(text, [](const Piece& piece) { return piece.kind >= Piece::token; })) return text;
-  Text result;
-  for (const Spelling& spelling : text) {
-    Text rewritten(1);
-    bool possible = true;
-    for (Piece piece : spelling) {
-      if (piece.kind != Piece::input || !located(piece.id)) {
-        carry(piece);
-        rewritten = concatenate(rewritten, {{piece}});
-        continue;
-      }
-      const auto [known, added] = texts_.try_emplace(piece.id);
-      if (added) known->second = Memory::flatten(at(piece.id), [&](Path place) { return memory_.peek(place); });
-      Text actual = known->second;
-      if (piece.loose) actual = loosen(actual);
-      for_each_hole(actual, [&](Piece& hole) { continue_with(hole, piece); });
-      possible &= !actual.empty() || spelling.size() > 1;
-      rewritten = concatenate(rewritten, actual.empty() ? unknown_text() : actual);
+  return replace_pieces(text, how, [&](Piece piece) -> Text {
+    if (piece.kind != Piece::input || !located(piece.id)) {
+      carry(piece);
+      return {{piece}};
     }
-    if (possible) join_into(result, rewritten, how);
-  }
-  return result;
+    const auto [known, added] = texts_.try_emplace(piece.id);
+    if (added) known->second = Memory::flatten(at(piece.id), [&](Path place) { return memory_.peek(place); });
+    Text actual = piece.loose ? loosen(known->second) : known->second;
+    for_each_hole(actual, [&](Piece& hole) { continue_with(hole, piece); });
+    return actual;
+  });
 }
 
 Value Substitution::value(const Value& value) {

@@ -6,6 +6,9 @@ namespace {
 
 /// The objects that a function makes beyond this many become shared, which keeps summaries small.
 constexpr std::size_t max_cells = 24;
+/// Every caller pays for a summary's size, and hands most of it on to its own callers.
+const std::size_t max_effects = getenv("ME") ? atoi(getenv("ME")) : 1000,
+                  max_outputs = getenv("MO") ? atoi(getenv("MO")) : 400;
 
 bool depends_on_caller(const Value& value) {
   bool depends = false;
@@ -97,6 +100,8 @@ Summary Interpreter::summarise(const std::optional<State>& returned, const std::
   }
   llvm::sort(summary.effects, llvm::less_first());
   collect_cells(summary, frame_.state);
+  if (!frame_.must_restart && summary.size_of_effects() > max_effects && frame_.detail != Detail::unordered)
+    throw OverBudget();
   return summary;
 }
 
@@ -139,6 +144,50 @@ void Interpreter::collect_outputs(Summary& summary, bool has_caller) {
     }
   }
   summary.uses = uses.all();
+  if (summary.size_of_outputs() > max_outputs) detach_outputs(summary);
+  if (summary.size_of_outputs() > max_outputs && frame_.detail != Detail::unordered) throw OverBudget();
+}
+
+/// Callers store each input in a shared place of its own, from which the uses and stores read it.
+/// That loses only which inputs came together in one call.
+void Interpreter::detach_outputs(Summary& summary) {
+  Stores inputs;
+  const auto passed = [&](Path input, bool as_pointer) {
+    const Path place = root_path(Root::object, (2 * function_) + as_pointer, input);
+    inputs[place] = as_pointer ? pointer_to({input}) : copy_of(input);
+    return place;
+  };
+  const auto detach_hole = [&](Piece& hole) {
+    if (hole.kind == Piece::input && node_of(hole.id).kind == Root::parameter) hole.id = passed(hole.id, false);
+  };
+  const auto detach = [&](const auto& self, const Value& value) -> Value {
+    if (!value || !(value->has_holes || value->has_referents)) return value;
+    Parts parts = *value;
+    for_each_hole(parts.text, detach_hole);
+    llvm::for_each(parts.copies, detach_hole);
+    llvm::erase_if(parts.referents, [&](Path referent) {
+      if (node_of(referent).kind != Root::parameter) return false;
+      parts.copies.push_back({.kind = Piece::input, .id = passed(referent, true)});
+      return true;
+    });
+    for (auto& field : parts.fields) field.second = self(self, field.second);
+    return make_value(std::move(parts));
+  };
+  for (const auto& [place, value] : summary.stores) {
+    node_of(place).kind == Root::world ? void(inputs[place] = value) : solver_.finish(place, detach(detach, value));
+  }
+  // A made-up file name, or a key that a caller chose, means nothing until the caller is known.
+  std::erase_if(summary.uses, [&](Use& use) {
+    const auto needs_caller = [](const Text& text) {
+      return has_piece(
+          text, [](const Piece& piece) { return piece.kind == Piece::token || piece.entry == picked_by_caller; });
+    };
+    if (llvm::any_of(use.texts, needs_caller) && frame_.detail != Detail::unordered) return false;
+    for (Text& text : use.texts) for_each_hole(text, detach_hole);
+    solver_.finish(std::move(use));
+    return true;
+  });
+  summary.stores = std::move(inputs);
 }
 
 void Interpreter::call_from_outside(const Summary& summary) {

@@ -3,8 +3,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/xxhash.h>
 
-#include <set>
-
 namespace weir::flow {
 namespace {
 
@@ -12,6 +10,8 @@ namespace {
 constexpr std::size_t max_variants = 12;
 /// A token's low bits count its renamings.
 constexpr std::uint32_t max_renamings = 3;
+
+std::size_t size_of(const Value& value) { return value ? value->size : 0; }
 
 bool is_relevant(const Use& use) {
   const auto names_something = [](const Piece& piece) { return piece.kind != Piece::unknown; };
@@ -52,31 +52,49 @@ void Uses::add(Use use) {
   uses_.push_back(std::move(use));
 }
 
-std::size_t Summary::weight() const {
-  std::set<std::pair<std::size_t, std::size_t>> seen;
+bool Summary::add_contents(llvm::DenseSet<std::size_t>& seen) const {
+  const std::size_t before = seen.size();
+  const auto add = [&](std::size_t holder, auto content) { seen.insert(llvm::hash_combine(holder, content) >> 1U); };
   const auto add_text = [&](std::size_t holder, const Text& text) {
     for (const Spelling& spelling : text) {
       for (const Piece& piece : spelling) {
-        if (piece.is_hole()) seen.emplace(holder, hash_value(piece));
+        if (piece.is_hole()) add(holder, piece);
       }
     }
   };
   const auto add_value = [&](std::size_t holder, const Value& value) {
-    add_text(holder, own_text(value));
     walk(value, [&](const Content& node) {
-      for (const Path referent : node.referents) seen.emplace(holder, node_of(referent).symbolic() ? referent : 0);
-      for (const Target target : node.targets) seen.emplace(holder, target.id);
+      add_text(holder, node.text);
+      for (const Piece& copy : node.copies) add(holder, copy);
+      for (const Path referent : node.referents) add(holder, node_of(referent).symbolic() ? referent : 0);
+      for (const Target target : node.targets) add(holder, target.id);
     });
   };
   add_value(0, result);
   add_value(1, thrown);
-  for (const auto& [place, value] : effects) add_value(place + 2, value);
-  for (const auto& [place, value] : stores) add_value(place + 2, value);
+  for (const auto& [place, value] : effects) add_value(place + 3, value);
+  for (const auto& [place, value] : stores) add_value(place + 3, value);
   for (const auto& cell : cells) add_value(2, cell.second);
   for (const Use& use : uses) {
     for (const Text& text : use.texts) add_text(~std::size_t(use.site), text);
   }
-  return seen.size() + (result ? 1 + !result->number : 0);
+  add(3, std::tuple(bool(result), result && result->number));
+  return seen.size() > before;
+}
+
+std::size_t Summary::size_of_effects() const {
+  std::size_t size = size_of(result) + size_of(thrown);
+  for (const auto& entry : llvm::concat<const std::pair<Path, Value>>(effects, cells)) size += size_of(entry.second);
+  return size;
+}
+
+std::size_t Summary::size_of_outputs() const {
+  std::size_t size = 0;
+  for (const auto& store : stores) size += size_of(store.second);
+  for (const Use& use : uses) {
+    for (const Text& text : use.texts) size += 1 + text.size();
+  }
+  return size;
 }
 
 bool depends_on_caller(const Piece& piece) {

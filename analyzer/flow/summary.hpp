@@ -2,6 +2,8 @@
 // substitutes its own arguments into the summary, which is what keeps a helper's clean callers clean.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <map>
 
 #include "analyzer/flow/value.hpp"
@@ -56,8 +58,11 @@ struct Summary {
   /// Other threads or callbacks may run during it.
   bool waits = false;
 
-  /// The number of holes and pointers in it. Recursive functions are analysed until this stops growing.
-  std::size_t weight() const;
+  /// Adds a hash of each hole and pointer in it, and says whether any was new. Recursion is followed until none is.
+  bool add_contents(llvm::DenseSet<std::size_t>& seen) const;
+  /// What applying it costs a caller, in nodes: in the caller's own memory, and in what is only handed on.
+  std::size_t size_of_effects() const;
+  std::size_t size_of_outputs() const;
 };
 
 /// What a caller knows of the wanted inputs.

@@ -35,6 +35,7 @@ void shorten(Spelling& spelling) {
 }
 
 bool holds(const Text& text, const Piece& piece, bool at_start) {
+  Budget::spend(text.size() * (at_start ? 1 : 3));
   return llvm::any_of(text, [&](const Spelling& spelling) {
     const auto same = [&](const Piece& other) { return other.same_origin(piece); };
     return at_start ? !spelling.empty() && same(spelling.front()) : llvm::any_of(spelling, same);
@@ -53,6 +54,7 @@ bool is_represented(const Text& text, const Piece& piece, Join how) {
 }
 
 bool add(Text& text, const Spelling& spelling, Join how) {
+  Budget::spend(4 + (text.size() * (spelling.size() + 1)));
   if (llvm::is_contained(text, spelling)) return false;
   if (text.empty() || (how != Join::widening && text.size() < max_spellings)) {
     text.push_back(spelling);
@@ -80,11 +82,6 @@ bool add(Text& text, const Spelling& spelling, Join how) {
 }
 
 }  // namespace
-
-unsigned& widenings() {
-  static unsigned count = 0;
-  return count;
-}
 
 Text constant_text(llvm::StringRef text) {
   Text result(1);
@@ -116,6 +113,21 @@ Text concatenate(const Text& left, const Text& right) {
       add(result, whole, Join::keeping_holes);
       if (!all_pairs && &start != left.begin()) break;
     }
+  }
+  return result;
+}
+
+Text replace_pieces(const Text& text, Join how, llvm::function_ref<Text(const Piece&)> replacement) {
+  Text result;
+  for (const Spelling& spelling : text) {
+    Text rewritten(1);
+    bool possible = true;
+    for (const Piece& piece : spelling) {
+      const Text actual = replacement(piece);
+      possible &= !actual.empty() || spelling.size() > 1;
+      rewritten = concatenate(rewritten, actual.empty() ? unknown_text() : actual);
+    }
+    if (possible) join_into(result, rewritten, how);
   }
   return result;
 }

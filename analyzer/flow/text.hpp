@@ -63,6 +63,8 @@ enum class Join : std::uint8_t {
 /// Adds to `text`, and says whether that changed it.
 bool join_into(Text& text, const Text& more, Join how = Join::plain);
 Text concatenate(const Text& left, const Text& right);
+/// Where `replacement` gives no spelling, the piece is not yet anything.
+Text replace_pieces(const Text& text, Join how, llvm::function_ref<Text(const Piece&)> replacement);
 /// What is left of a text when it is cut up or transformed: its holes.
 Text loosen(const Text& text);
 
@@ -72,8 +74,5 @@ bool has_hole(const Text& text);
 void for_each_hole(Text& text, llvm::function_ref<void(Piece&)> change);
 llvm::hash_code hash_value(const Piece& piece);
 llvm::hash_code hash_of(const Text& text);
-
-/// How many times a limit has made a value coarser.
-unsigned& widenings();
 
 }  // namespace weir::flow

@@ -10,9 +10,14 @@ constexpr std::size_t max_copies = 10;
 /// A document or container larger than this is kept as the text in it.
 constexpr std::uint32_t max_document_size = 100;
 
+std::size_t work_of(const Parts& parts) {
+  return 24 + (4 * parts.text.size()) + parts.copies.size() + parts.referents.size() + parts.fields.size();
+}
+
 template <class List>
 bool add_missing(List& list, const List& more) {
   const std::size_t before = list.size();
+  Budget::spend(before * more.size() / 4);
   for (const auto& item : more) {
     if (!llvm::is_contained(list, item)) list.push_back(item);
   }
@@ -29,6 +34,7 @@ Text text_of_copy(const Piece& copy) { return copy.is_hole() ? Text{{copy}} : un
 
 bool add_copies(Parts& parts, llvm::ArrayRef<Piece> more) {
   bool changed = false;
+  Budget::spend(parts.copies.size() * more.size());
   for (Piece piece : more) {
     if (llvm::is_contained(parts.copies, piece)) continue;
     const PathNode node = node_of(piece.id);
@@ -142,6 +148,7 @@ Value make_value(Parts parts) {
       parts.fields.empty() && !parts.number && !parts.length && !parts.truth) {
     return nullptr;
   }
+  Budget::spend(work_of(parts));
   auto content = llvm::makeIntrusiveRefCnt<Content>(std::move(parts));
   content->has_holes = !content->copies.empty() || has_hole(content->text);
   content->has_tokens = has_piece(content->text, [](const Piece& piece) { return piece.kind == Piece::token; });
@@ -192,6 +199,7 @@ Value join(const Value& value, const Value& more, bool widen) {
   // What was flattened stays so, or a loop could grow it again for ever.
   if (value->flat && !more->flat && more->is_document && (!more->fields.empty() || !more->copies.empty()))
     return join(value, flattened(more), widen);
+  Budget::spend(work_of(*value));
   Parts parts = *value;
   bool changed = join_into(parts.text, more->text, widen ? Join::widening : Join::plain);
   changed |= add_copies(parts, more->copies);
@@ -288,6 +296,7 @@ Value update(const Value& value, llvm::ArrayRef<Selector> selectors, const Value
 
 Text own_text(const Value& value) {
   if (!value) return {};
+  Budget::spend(4 + value->text.size());
   Text text = value->text;
   for (const Piece& copy : value->copies) join_into(text, text_of_copy(copy));
   for (const auto& [selector, field] : value->fields) {
@@ -318,6 +327,7 @@ Value with_cleared(const Value& value, rules::RuleSet rules, Hop mapper) {
 
 void walk(const Value& value, llvm::function_ref<void(const Content&)> visit) {
   if (!value) return;
+  Budget::spend(2 + value->copies.size() + value->referents.size());
   visit(*value);
   for (const auto& field : value->fields) walk(field.second, visit);
 }

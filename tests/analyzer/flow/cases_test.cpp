@@ -41,12 +41,17 @@ void expect_real_path(const flow::Flow& flow) {
   }
 }
 
+std::string line_of(const findings::Finding& finding) {
+  const ir::Position& sink = finding.sink().position;
+  return ir::text_of(sink.file).str() + ":" + std::to_string(sink.line);
+}
+
 class Cases : public testing::TestWithParam<std::string> {};
 
 TEST_P(Cases, ReportExactlyTheMarkedLines) {
-  const test::ScratchDir tree;
+  const test::ScratchDir tree, cache;
   fs::copy(fs::path(WEIR_CASES) / GetParam(), tree.path(), fs::copy_options::recursive);
-  cli::CheckRequest request{.project = {.paths = {tree.path()}}};
+  cli::CheckRequest request{.project = {.paths = {tree.path()}}, .cache_folder = cache.path()};
   std::set<std::string> expected, found;
   bool partly_parsed = false;
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(tree.path())) {
@@ -65,15 +70,27 @@ TEST_P(Cases, ReportExactlyTheMarkedLines) {
 
   const findings::Outcome outcome = cli::check(request);
   for (const findings::Finding& finding : outcome.findings) {
-    const ir::Position& sink = finding.sink().position;
-    found.insert(ir::text_of(sink.file).str() + ":" + std::to_string(sink.line) + " " +
-                 std::string(name_of(finding.flow.rule)));
+    found.insert(line_of(finding) + " " + std::string(name_of(finding.flow.rule)));
     expect_real_path(finding.flow);
   }
   for (const std::string& line : expected) EXPECT_TRUE(found.contains(line)) << "missed " << line;
   for (const std::string& line : found) EXPECT_TRUE(expected.contains(line)) << "false alarm at " << line;
   for (const findings::Gap& gap : outcome.coverage.gaps) {
     EXPECT_TRUE(partly_parsed && gap.kind == rules::Gap::partly_parsed) << gap.cause;
+  }
+  EXPECT_THAT(outcome.coverage.widened, testing::IsEmpty());
+
+  // What the solver falls back on in costly code may raise false alarms, or name another rule, but misses nothing.
+  for (const flow::Detail detail : {flow::Detail::by_field, flow::Detail::unordered}) {
+    request.flow.detail = detail;
+    found.clear();
+    for (const findings::Finding& finding : cli::check(request).findings) {
+      found.insert(line_of(finding));
+      expect_real_path(finding.flow);
+    }
+    for (const std::string& line : expected)
+      EXPECT_TRUE(found.contains(line.substr(0, line.rfind(' '))))
+          << "missed " << line << " at detail " << static_cast<int>(detail);
   }
 }
 
