@@ -9,6 +9,10 @@
 runtime_flags:
   mcp: true
 
+# The hosts that publish your MCP clients' metadata, as in their client_id. With none, no client can sign in.
+# Clients that register themselves need the runtime flag mcp_dynamic_client_registration instead.
+mcp_allowed_client_id_domains: [client.example.com]
+
 # Made with: openssl ecparam -genkey -name prime256v1 -noout
 signing_key_file: /etc/pomerium/signing-key.pem
 
@@ -19,7 +23,11 @@ routes:
     # List more addresses for more replicas.
     to: http://127.0.0.1:8080
     mcp:
-      server: {}
+      server:
+        path: /mcp
+        # At least limits.request_size. Pomerium passes a longer request on unread, past any rule that denies a tool
+        # by name, and its default is 4 KiB.
+        max_request_bytes: 4194304
     # Without this, no assertion is sent and every request is refused.
     pass_identity_headers: true
     # The service then sees the audience as the Host, which it accepts by default.
