@@ -19,8 +19,11 @@ target_link_libraries(serve_bench PRIVATE weir_command weir_sandbox OpenSSL::Cry
 target_compile_definitions(serve_bench PRIVATE WEIR_GUARD_PROGRAM="$<TARGET_FILE:weir-guard>")
 add_dependencies(serve_bench weir-guard)
 
+file(CONFIGURE OUTPUT empty.c CONTENT "")
+add_library(empty_library MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+target_link_options(empty_library PRIVATE -nostdlib LINKER:-z,noseparate-code,-z,norelro)
 add_executable(enforce_bench enforce_bench.cpp ${PROJECT_SOURCE_DIR}/tests/support/scratch_dir.cpp)
 target_link_libraries(enforce_bench PRIVATE weir_session)
-target_compile_definitions(enforce_bench PRIVATE
+target_compile_definitions(enforce_bench PRIVATE WEIR_EMPTY_LIBRARY="$<TARGET_FILE:empty_library>"
   WEIR_GUARD_PROGRAM="$<TARGET_FILE:weir-guard>" WEIR_NOTES_SERVER="$<TARGET_FILE:notes-unsafe>")
-add_dependencies(enforce_bench weir-guard notes-unsafe)
+add_dependencies(enforce_bench empty_library weir-guard notes-unsafe)

@@ -1,6 +1,7 @@
 // The cost of `weir-guard run` with 1,000 remembered strings. Each pair runs turn about, and the median ratio is given.
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -11,6 +12,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "runtime-guard/enforce/confinement.hpp"
 #include "runtime-guard/enforce/judge/judge.hpp"
 #include "runtime-guard/sandbox/wire.hpp"
 #include "tests/support/scratch_dir.hpp"
@@ -60,9 +62,8 @@ Texts remembered() {
 /// A server that answers one line with one line.
 class Server {
  public:
-  Server(Texts command, const std::string& guarded_root) {
-    if (!guarded_root.empty())
-      command.insert(command.begin(), {WEIR_GUARD_PROGRAM, "run", "--root", guarded_root, "--"});
+  Server(Texts command, const Texts& front = {}) {
+    command.insert(command.begin(), front.begin(), front.end());
     int requests[2], responses[2];
     if (pipe2(requests, O_CLOEXEC) != 0 || pipe2(responses, O_CLOEXEC) != 0) throw std::runtime_error("no pipe");
     posix_spawn_file_actions_t actions;
@@ -111,6 +112,18 @@ int serve_opens() {
   return 0;
 }
 
+/// Becomes the command under Landlock alone, with the guard's rules for a root. Given a file, it adds a rule on that
+/// file itself, so that the kernel walks up no folder.
+int confine(const std::string& path, char** command) {
+  using weir::sandbox::Ruleset;
+  const bool is_root = std::filesystem::is_directory(path);
+  Ruleset ruleset = confinement_for(read_settings({.roots = {is_root ? path : "/dev/shm"}}));
+  if (!is_root) ruleset.allow(path, Ruleset::Access::write);
+  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  ruleset.enforce();
+  return execvp(command[0], command);
+}
+
 void compare_decisions() {
   Judge judge({});
   const Origin kept{std::make_shared<Call>(Call{"tool", false})};
@@ -134,15 +147,21 @@ void compare_decisions() {
 
 }  // namespace
 
-int main(int count, char**) {
+int main(int count, char** arguments) {
+  if (count > 3) return confine(arguments[2], arguments + 3);
   if (count > 1) return serve_opens();
   const weir::test::ScratchDir folder;
   const std::string untouched = folder.write("root/data/settings.json", "buy milk\n");
   const std::string touched = folder.write("root/data/notes.json", "");
   const std::string root = folder.path() / "root";
-  const Texts opener = {std::filesystem::read_symlink("/proc/self/exe"), "serve"};
+  const std::string self = std::filesystem::read_symlink("/proc/self/exe");
+  const Texts guard = {WEIR_GUARD_PROGRAM, "run", "--root", root, "--"};
+  const Texts opener = {self, "serve"};
   const Texts notes = {WEIR_NOTES_SERVER, root, root + "/notes.db"};
-  Server bare_opener(opener, ""), guarded_opener(opener, root), bare_notes(notes, ""), guarded_notes(notes, root);
+  Server bare_opener(opener), guarded_opener(opener, guard), bare_notes(notes), guarded_notes(notes, guard);
+  // What any guard built on Landlock and a preloaded library would pay.
+  Server least_opener(opener, {self, "confine", untouched});
+  Server least_notes(notes, {self, "confine", root, "env", "LD_PRELOAD=" WEIR_EMPTY_LIBRARY});
   const auto opening = [](Server& server, const std::string& path, const char* how = "libc") -> Timed {
     return [&server, path, how] { return Json::parse(server.call(path, {{how, true}}))["result"].get<double>(); };
   };
@@ -153,10 +172,14 @@ int main(int count, char**) {
   compare("untouched open : without the guard", opening(guarded_opener, untouched), opening(bare_opener, untouched));
   compare("untouched open : under Landlock alone", opening(guarded_opener, untouched),
           opening(guarded_opener, untouched, "direct"));
+  compare("Landlock alone, rule on the file : without the guard", opening(least_opener, untouched),
+          opening(bare_opener, untouched));
   compare("open with an untrusted name : without the guard", opening(guarded_opener, touched),
           opening(bare_opener, touched));
   const Json search = {{"pattern", "buy milk"}}, find = {{"title", "buy milk"}};
   compare("call that runs sh and grep : without the guard", calling(guarded_notes, "search", search),
+          calling(bare_notes, "search", search));
+  compare("Landlock and an empty library : without the guard", calling(least_notes, "search", search),
           calling(bare_notes, "search", search));
   compare("call that runs one query : without the guard", calling(guarded_notes, "find_notes", find),
           calling(bare_notes, "find_notes", find));
