@@ -1,5 +1,7 @@
 #include "runtime-guard/mappers/sql/postgres.hpp"
 
+#include <poll.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -62,9 +64,31 @@ class PostgresStatement : public SqlStatement {
 };
 
 PGconn* connect(const std::string& connection) {
-  const char* keys[] = {"dbname", "client_encoding", nullptr};
-  const char* values[] = {connection.c_str(), "UTF8", nullptr};
+  // libpq's message for a faulty string quotes it, password and all.
+  const bool is_string = connection.find('=') != std::string::npos || connection.find("://") != std::string::npos;
+  const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> parsed(
+      PQconninfoParse(connection.c_str(), nullptr), PQconninfoFree);
+  if (is_string && !parsed) {
+    refuse_declaration("", "database",
+                       "the connection string is neither a well-formed URI nor libpq's key=value pairs");
+  }
+  // A later value wins, so the connection string may set its own time limit. libpq's default is none.
+  const char* keys[] = {"connect_timeout", "dbname", "client_encoding", nullptr};
+  const char* values[] = {std::getenv("PGCONNECT_TIMEOUT") ? nullptr : "10", connection.c_str(), "UTF8", nullptr};
   return PQconnectdbParams(keys, values, 1);
+}
+
+/// Otherwise the server carries on with the statement of a process that was ended, and may commit it.
+void end_statements_with_client(PGconn* database) {
+  if (PQserverVersion(database) >= 140000) PQclear(PQexec(database, "SET client_connection_check_interval = 100"));
+}
+
+/// libpq learns that the server has closed an idle connection only by reading it.
+bool is_open(PGconn* database) {
+  pollfd news{PQsocket(database), POLLIN, 0};
+  while (PQstatus(database) == CONNECTION_OK && poll(&news, 1, 0) > 0 && PQconsumeInput(database) != 0) {
+  }
+  return PQstatus(database) == CONNECTION_OK;
 }
 
 }  // namespace
@@ -73,10 +97,16 @@ PostgresEngine::PostgresEngine(const std::string& connection)
     : SqlEngine(Dialect::postgres), handle_(connect(connection), PQfinish) {
   if (PQstatus(handle_.get()) != CONNECTION_OK) refuse_declaration("", "database", PQerrorMessage(handle_.get()));
   PQsetNoticeProcessor(handle_.get(), [](void*, const char*) {}, nullptr);
+  end_statements_with_client(handle_.get());
 }
 
 PGconn* PostgresEngine::connection() {
-  if (PQstatus(handle_.get()) != CONNECTION_OK && !in_transaction) PQreset(handle_.get());
+  // A transaction that was begun by a script counts too, as a reader's is.
+  const PGTransactionStatusType state = PQtransactionStatus(handle_.get());
+  if (!in_transaction && state != PQTRANS_INTRANS && state != PQTRANS_INERROR && !is_open(handle_.get())) {
+    PQreset(handle_.get());
+    end_statements_with_client(handle_.get());
+  }
   return handle_.get();
 }
 
