@@ -1,4 +1,4 @@
-weir_component(core DESCRIPTION "Untrusted values, typed slots and refusals" SOURCES slot.cpp untrusted.cpp)
+weir_component(core DESCRIPTION "Untrusted values, typed slots and refusals" SOURCES slot.cpp untrusted.cpp writing.cpp)
 target_compile_features(weir_core PUBLIC cxx_std_17)
 
 weir_component(root DESCRIPTION "Files beneath one directory"

@@ -14,6 +14,7 @@
 
 #include "runtime-guard/mappers/root_state.hpp"
 #include "runtime-guard/mappers/supervisor.hpp"
+#include "runtime-guard/mappers/writing.hpp"
 
 namespace weir {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <random>
 #include <ranges>
 
 #include "runtime-guard/mappers/root_state.hpp"
+#include "runtime-guard/mappers/writing.hpp"
 
 namespace weir {
 namespace {
@@ -29,12 +29,6 @@ int unlink_beneath(int root, const std::string& path) {
   if (!opened) return errno;
   if (unlinkat(opened.get(), name.c_str(), 0) == 0) return 0;
   return errno == EISDIR && unlinkat(opened.get(), name.c_str(), AT_REMOVEDIR) == 0 ? 0 : errno;
-}
-
-/// Gives the new file the old one's owner, where this process may, and its mode less the set-id bits.
-int inherit(int file, const struct stat& old) {
-  if (fchown(file, old.st_uid, old.st_gid) != 0 && errno != EPERM && errno != EINVAL) return errno;
-  return fchmod(file, old.st_mode & 0777) == 0 ? 0 : errno;
 }
 
 }  // namespace
@@ -103,15 +97,6 @@ Result<void> require_unprotected(const RootOptions& options, const Untrusted& pa
   return {};
 }
 
-int write_all(int file, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t size = ::write(file, bytes.data(), bytes.size());
-    if (size < 0 && errno != EINTR) return errno;
-    bytes.remove_prefix(std::max<ssize_t>(size, 0));
-  }
-  return 0;
-}
-
 Result<Root::State::Place> Root::State::place_to_change(const Untrusted& path, bool follow_last) const {
   Result<std::string> resolved = locate(path, Access::write, follow_last);
   if (!resolved) return resolved.refusal();
@@ -145,17 +130,9 @@ Result<void> Root::write(const Untrusted& path, const Untrusted& content) const 
   // A rename would replace even a file that this user may not write.
   if (replaces && faccessat(folder, name, W_OK, AT_EACCESS) != 0) return refuse_errno(path, errno);
   if (Result<void> allowed = state_->spend(content, 0); !allowed) return allowed;
-
-  std::random_device random;
-  const std::string staged = ".weir-" + std::to_string(random()) + std::to_string(random());
-  const Descriptor file(
-      openat(folder, staged.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666));
-  if (!file) return refuse_errno(path, errno);
-  int error = write_all(file.get(), UntrustedAccess::text(content));
-  if (error == 0 && replaces) error = inherit(file.get(), old);
-  if (error == 0 && (fdatasync(file.get()) != 0 || renameat(folder, staged.c_str(), folder, name) != 0)) error = errno;
-  if (error != 0) unlinkat(folder, staged.c_str(), 0);
-  return done_unless(path, error);
+  const Replacement replacement{
+      .content = UntrustedAccess::text(content), .like = replaces ? &old : nullptr, .durable = true};
+  return done_unless(path, replace_file(folder, name, replacement));
 }
 
 Result<void> Root::append(const Untrusted& path, const Untrusted& content) const {
@@ -176,7 +153,7 @@ Result<void> Root::append(const Untrusted& path, const Untrusted& content) const
     return refuse_errno(path, errno);
   }
   if (status.st_nlink > 1 || named.st_nlink > 1 || named.st_ino != status.st_ino) return refuse_errno(path, EMLINK);
-  return done_unless(path, write_all(file.get(), UntrustedAccess::text(content)));
+  return done_unless(path, append_whole(file.get(), UntrustedAccess::text(content)));
 }
 
 Result<void> Root::make_directory(const Untrusted& path) const {

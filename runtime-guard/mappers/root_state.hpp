@@ -28,8 +28,6 @@ struct Root::State {
   Result<void> spend(const Untrusted& content, std::uint64_t existing_bytes);
 };
 
-/// Zero, or errno.
-int write_all(int file, std::string_view bytes);
 Refusal refuse_errno(const Untrusted& path, int error);
 Result<void> require_unprotected(const RootOptions& options, const Untrusted& path, std::string_view resolved);
 

@@ -3,8 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <random>
-
+#include "runtime-guard/mappers/writing.hpp"
 #include "runtime-guard/scan/ascii.hpp"
 #include "runtime-guard/scan/batch.hpp"
 #include "runtime-guard/scan/finding.hpp"
@@ -13,15 +12,6 @@ namespace weir::scan {
 namespace {
 
 constexpr int folder_flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
-
-bool write_all(int fd, std::string_view content) {
-  while (!content.empty()) {
-    const ssize_t count = ::write(fd, content.data(), content.size());
-    if (count < 0 && errno != EINTR) return false;
-    content.remove_prefix(std::max<ssize_t>(count, 0));
-  }
-  return true;
-}
 
 }  // namespace
 
@@ -56,16 +46,8 @@ bool Destination::make_folder(const std::string& path) {
 bool Destination::write(const std::string& path, std::string_view content, mode_t mode) {
   const std::string leaf(after_last(path, '/'));
   if (!make_folder(path.substr(0, path.size() - leaf.size()))) return false;
-  thread_local std::random_device random;
-  const std::string draft = ".weir-" + std::to_string(random()) + std::to_string(random());
-  const Descriptor file(openat(folder_.get(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-  if (!file) fail_with_errno("cannot write", path);
-  // A rename replaces a link of that name; it never writes through one.
-  if (write_all(file.get(), content) && renameat(folder_.get(), draft.c_str(), folder_.get(), leaf.c_str()) == 0) {
-    return true;
-  }
-  const int cause = errno;
-  unlinkat(folder_.get(), draft.c_str(), 0);
+  const int cause = replace_file(folder_.get(), leaf.c_str(), {content, mode});
+  if (cause == 0) return true;
   if (cause == EISDIR) return false;
   errno = cause;
   fail_with_errno("cannot write", path);

@@ -5,6 +5,7 @@ find_path(WEIR_POSTGRES_BIN initdb HINTS ${postgres_folders} REQUIRED)
 
 weir_test(mappers_test
   SOURCES address_test.cpp command_test.cpp root_test.cpp sql_test.cpp template_test.cpp untrusted_test.cpp url_test.cpp
+    writing_test.cpp
   LIBRARIES Weir::command Weir::json Weir::pattern Weir::postgres Weir::sqlite Weir::template Weir::url PkgConfig::gumbo)
 target_compile_definitions(mappers_test PRIVATE WEIR_POSTGRES_BIN="${WEIR_POSTGRES_BIN}")
 
