@@ -73,6 +73,17 @@ Option tier_option(SandboxTier& tier) {
           }};
 }
 
+Option hazard_option(const char* help, std::vector<Hazard>& allowed) {
+  return {"allow-hazard", "HAZARD", help, [&allowed](const std::string& name) {
+            if (const std::optional<Hazard> hazard = hazard_named(name)) return allowed.push_back(*hazard);
+            std::string choices = "is not one of";
+            for (std::size_t index = 0; index < hazard_count; ++index) {
+              choices.append(" ").append(name_of(static_cast<Hazard>(index)));
+            }
+            throw UsageError(choices);
+          }};
+}
+
 std::uint64_t parse_count(std::string_view text) {
   std::uint64_t count = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "weir/sandbox_limits.hpp"
+#include "weir/scan.hpp"
 
 namespace weir::cli {
 
@@ -33,6 +34,8 @@ std::optional<std::vector<std::string>> parse_options(std::span<char*> arguments
 
 /// `--tier NAME`
 Option tier_option(SandboxTier& tier);
+/// `--allow-hazard HAZARD`
+Option hazard_option(const char* help, std::vector<Hazard>& allowed);
 
 std::uint64_t parse_count(std::string_view text);
 /// "512M", "1.5GiB", "4096". K, M, G and T are powers of 1024.

@@ -1,29 +1,23 @@
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
 
 #include "runtime-guard/cli/commands.hpp"
+#include "runtime-guard/mappers/writing.hpp"
 #include "runtime-guard/sandbox/failure.hpp"
 #include "weir/sandbox.hpp"
 
 namespace weir::cli {
 namespace {
 
-void write_all(int stream, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t count = TEMP_FAILURE_RETRY(write(stream, text.data(), text.size()));
-    if (pollfd room{stream, POLLOUT, 0}; count < 0 && errno == EAGAIN) {
-      poll(&room, 1, -1);
-    } else {
-      text.remove_prefix(sandbox::must(count, "write the task's output"));
-    }
-  }
+void print(int stream, std::string_view text) {
+  errno = write_all(stream, text);
+  if (errno != 0) throw sandbox::Failure(sandbox::cannot("write the task's output"));
 }
 
-void note(const std::string& text) { write_all(STDERR_FILENO, "weir-guard: " + text + "\n"); }
+void note(const std::string& text) { print(STDERR_FILENO, "weir-guard: " + text + "\n"); }
 
 const char* option_for(SandboxOutcome outcome) {
   switch (outcome) {
@@ -66,14 +60,6 @@ void explain(const SandboxResult& result) {
   std::string lacked = "this tier lacks:";
   for (const std::string& protection : result.lacked) lacked.append(" ").append(protection);
   note(lacked);
-}
-
-Hazard parse_hazard(const std::string& name) {
-  if (const std::optional<Hazard> hazard = hazard_named(name)) return *hazard;
-  std::string choices = "is not one of";
-  for (std::size_t index = 0; index < hazard_count; ++index)
-    choices.append(" ").append(name_of(static_cast<Hazard>(index)));
-  throw UsageError(choices);
 }
 
 /// A closed stream's number would go to the next descriptor that is opened, and the task's output with it.
@@ -121,8 +107,7 @@ int sandbox_command(std::span<char*> arguments) {
        [&](Text origin) { policy.allowed_origins.push_back(origin); }},
       {"allow-address", "RANGE", "Let an origin resolve to, say, 10.0.0.0/8",
        [&](Text range) { policy.allowed_addresses.push_back(range); }},
-      {"allow-hazard", "HAZARD", "Let such output through, say executable",
-       [&](Text name) { policy.scan.allow.push_back(parse_hazard(name)); }},
+      hazard_option("Let such output through, say executable", policy.scan.allow),
       {"cgroup", "DIR", "A delegated cgroup to limit memory in", [&](Text path) { policy.cgroup = path; }},
       tier_option(policy.tier),
   };
@@ -135,8 +120,8 @@ int sandbox_command(std::span<char*> arguments) {
 
   const Sandbox sandbox(policy);
   const SandboxResult result = sandbox.run(task).value();
-  write_all(STDOUT_FILENO, result.out);
-  write_all(STDERR_FILENO, result.err);
+  print(STDOUT_FILENO, result.out);
+  print(STDERR_FILENO, result.err);
   explain(result);
   // The task is gone, and the helper unmounts the rest by itself, as it does when its caller is killed.
   if (policy.tier != SandboxTier::weaker_without_namespaces && orphans_are_reaped()) _exit(result.status);

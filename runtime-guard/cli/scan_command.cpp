@@ -47,12 +47,7 @@ int scan_command(std::span<char*> arguments) {
   bool json = false;
   using Text = const std::string&;
   const std::vector<Option> options = {
-      {"allow-hazard", "HAZARD", "Do not report this, say formula",
-       [&](Text name) {
-         const auto hazard = hazard_named(name);
-         if (!hazard) throw UsageError("is not the name of a hazard, such as formula or executable");
-         scan.allow.push_back(*hazard);
-       }},
+      hazard_option("Do not report this, say formula", scan.allow),
       {"format", "text|json", "How to print the findings (text)",
        [&](Text format) {
          if (format != "text" && format != "json") throw UsageError("is not text or json");

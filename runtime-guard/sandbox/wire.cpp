@@ -43,10 +43,19 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   return pointers;
 }
 
-bool is_started_by_library(int count, char** arguments) {
-  if (count == 2 && std::string_view(arguments[1]) == wire_version) return true;
-  std::fputs("This program is started by the Weir library of its own version. Use `weir-guard sandbox`.\n", stderr);
-  return false;
+int run_helper(int count, char** arguments, void (*serve)()) {
+  if (count != 2 || std::string_view(arguments[1]) != wire_version) {
+    std::fputs("This program is started by the Weir library of its own version. Use `weir-guard sandbox`.\n", stderr);
+    return 2;
+  }
+  try {
+    must(syscall(SYS_close_range, 3, ~0U, 0), "close inherited descriptors");
+    serve();
+    return 0;
+  } catch (const std::exception&) {
+    // The library sees its socket close.
+    return 1;
+  }
 }
 
 Descriptor open_parent() { return Descriptor(static_cast<int>(syscall(SYS_pidfd_open, getppid(), 0))); }

@@ -97,8 +97,8 @@ std::pair<Descriptor, Descriptor> socket_pair();
 /// As execve() takes them.
 std::vector<char*> pointers_to(std::vector<std::string>& texts);
 
-/// For a helper's main(). Says what is wrong on stderr.
-bool is_started_by_library(int count, char** arguments);
+/// A helper's main(). Closes inherited descriptors, and gives the exit status.
+int run_helper(int count, char** arguments, void (*serve)());
 /// Becomes readable when the parent ends. Its socket alone would stay open in any child that it has forked.
 Descriptor open_parent();
 /// Waits for the socket. False when `lifeline` became readable or closed.

@@ -97,7 +97,6 @@ class Helper {
 
 /// Sheds what the caller passed down, and returns the control socket.
 Descriptor start_clean() {
-  must(syscall(SYS_close_range, 3, ~0U, 0), "close inherited descriptors");
   Descriptor control(must(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), "keep the control socket"));
   must(dup2(STDOUT_FILENO, STDIN_FILENO), "replace stdin");
   must(chdir("/"), "leave the caller's folder");
@@ -135,14 +134,4 @@ void serve() {
 }  // namespace
 }  // namespace weir::sandbox
 
-int main(int count, char** arguments) {
-  using namespace weir::sandbox;
-  if (!is_started_by_library(count, arguments)) return 2;
-  try {
-    serve();
-    return 0;
-  } catch (const std::exception&) {
-    // The library sees its socket close.
-    return 1;
-  }
-}
+int main(int count, char** arguments) { return weir::sandbox::run_helper(count, arguments, weir::sandbox::serve); }

@@ -1,6 +1,5 @@
 // weir-proxy: a task's only way out. It runs on the host, and accepts on a socket that lies in the task's network.
 #include <sys/socket.h>
-#include <sys/syscall.h>
 
 #include <algorithm>
 #include <array>
@@ -152,7 +151,6 @@ class Server {
 };
 
 [[noreturn]] void serve_caller() {
-  must(syscall(SYS_close_range, 3, ~0U, 0), "close inherited descriptors");
   const Descriptor caller = open_parent();
   std::vector<Descriptor> listener;
   Server server(receive<ProxyRules>(STDIN_FILENO, listener).value());
@@ -169,12 +167,5 @@ class Server {
 }  // namespace weir::sandbox
 
 int main(int count, char** arguments) {
-  using namespace weir::sandbox;
-  if (!is_started_by_library(count, arguments)) return 2;
-  try {
-    serve_caller();
-  } catch (const std::exception&) {
-    // The library sees its socket close.
-    _exit(1);
-  }
+  _exit(weir::sandbox::run_helper(count, arguments, weir::sandbox::serve_caller));
 }
