@@ -11,7 +11,7 @@ target_compile_options(weir_hooks PRIVATE -O2 -fno-exceptions -fno-rtti -fno-san
   -U_GLIBCXX_ASSERTIONS -fvisibility=hidden)
 
 add_library(weir-interposer MODULE $<TARGET_OBJECTS:weir_hooks>)
-target_link_options(weir-interposer PRIVATE -static-libstdc++ LINKER:--as-needed,--gc-sections,--exclude-libs,ALL
+target_link_options(weir-interposer PRIVATE -static-libstdc++ -nostartfiles LINKER:--as-needed,--gc-sections,--exclude-libs,ALL
   LINKER:-z,noseparate-code,-z,norelro,-Bsymbolic-functions)
 set_target_properties(weir-interposer PROPERTIES LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY $<1:${WEIR_HELPERS_BUILT}>)
 weir_helper_program(weir-interposer)

@@ -1,33 +1,60 @@
 // weir-guard judge: the decisions of `weir-guard run`, on recorded input.
+#include <unistd.h>
+
 #include <iostream>
 
 #include "runtime-guard/enforce/policy_options.hpp"
 #include "runtime-guard/enforce/recorded.hpp"
+#include "runtime-guard/messages/json.hpp"
+#include "runtime-guard/messages/lines.hpp"
+#include "runtime-guard/sandbox/failure.hpp"
 
 namespace weir::enforcement {
 namespace {
 
+Json answer_for(std::string_view line, const Settings& settings) {
+  // PowerShell and Notepad save this way.
+  if (line.find('\0') != std::string_view::npos) throw std::invalid_argument("the record holds a NUL; is it UTF-16?");
+  const Result<Json> record = parse_json(line, 32, 100'000);
+  if (!record)
+    throw std::invalid_argument("the record " + record.refusal().reason +
+                                "; give one JSON object on each line, ended by LF or CRLF");
+  const auto objection = decide_record(*record, settings);
+  if (!objection) return {{"allow", true}, {"reason", "no untrusted text has more than one literal"}};
+  return {{"allow", objection->waived},
+          {"reason", (objection->waived ? "waived: untrusted text " : "untrusted text ") + objection->reason},
+          {"rule", rules::name_of(objection->rule)}};
+}
+
 int judge_lines(const Settings& settings) {
   int status = 0;
   std::size_t number = 0;
-  for (std::string line; std::getline(std::cin, line);) {
+  const auto refuse = [&](const std::string& why) {
+    const std::string reason = "line " + std::to_string(number) + ": " + why;
+    std::cout << dump({{"allow", false}, {"reason", reason}, {"error", true}}) << '\n';
+    status = 2;
+  };
+  const auto answer = [&](std::string_view line) {
     ++number;
-    if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
-    nlohmann::json answer = {{"allow", true}, {"reason", "no untrusted text has more than one literal"}};
     try {
-      if (const auto objection = decide_record(nlohmann::json::parse(line), settings)) {
-        answer = {{"allow", objection->waived},
-                  {"reason", (objection->waived ? "waived: untrusted text " : "untrusted text ") + objection->reason},
-                  {"rule", rules::name_of(objection->rule)}};
-      }
+      if (!is_blank_line(line)) std::cout << dump(answer_for(line, settings)) << '\n';
     } catch (const std::exception& error) {
-      answer = {{"allow", false}, {"reason", "line " + std::to_string(number) + ": " + error.what()}, {"error", true}};
-      status = 2;
+      refuse(error.what());
     }
-    // std::cin is tied to std::cout, so a caller that waits for each answer gets it.
-    std::cout << answer.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+  };
+  Lines lines(64U << 20U, answer, [&](const Outline&) {
+    ++number;
+    refuse("the record is longer than 64 MiB");
+  });
+  // A caller may wait for each answer before it sends more.
+  for (char bytes[65536]; std::cout.flush();) {
+    const long size = sandbox::must(TEMP_FAILURE_RETRY(read(STDIN_FILENO, bytes, sizeof bytes)), "read the records");
+    if (size == 0) break;
+    lines.add({bytes, static_cast<std::size_t>(size)});
   }
-  return std::cout.flush() ? status : 2;
+  lines.end_line();
+  if (!std::cout.flush()) throw sandbox::Failure(sandbox::cannot("write the answers"));
+  return status;
 }
 
 }  // namespace

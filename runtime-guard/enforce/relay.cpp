@@ -1,35 +1,46 @@
 #include "runtime-guard/enforce/relay.hpp"
+#include "runtime-guard/messages/lines.hpp"
 
 namespace weir::enforcement {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr int deepest = 200;
+constexpr std::size_t most_values = 1'000'000;
 constexpr std::size_t most_name_bytes = 200;
 constexpr std::size_t most_pending = 10'000;
 
-/// Discarded for text that is not JSON or nests too deeply.
-Json parse(std::string_view text) {
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\\') {
-      ++i;
-    } else if (text[i] == '"') {
-      quoted = !quoted;
-    } else if (!quoted) {
-      depth += static_cast<int>(text[i] == '[' || text[i] == '{') - static_cast<int>(text[i] == ']' || text[i] == '}');
-      if (depth > deepest) return Json::value_t::discarded;
-    }
+Result<Json> parse(std::string_view text) { return parse_json(text, deepest, most_values); }
+
+/// The keys and strings of a JSON text, as far as it can be read. A tree would lose one value of a repeated key.
+class Strings : public nlohmann::json_sax<Json> {
+ public:
+  std::vector<std::string> found;
+
+  bool string(std::string& text) override {
+    found.push_back(text);
+    return true;
   }
-  return Json::parse(text, nullptr, false);
+  bool key(std::string& text) override { return string(text); }
+  bool null() override { return true; }
+  bool boolean(bool) override { return true; }
+  bool number_integer(std::int64_t) override { return true; }
+  bool number_unsigned(std::uint64_t) override { return true; }
+  bool number_float(double, const std::string&) override { return true; }
+  bool binary(Json::binary_t&) override { return true; }
+  bool start_object(std::size_t) override { return true; }
+  bool end_object() override { return true; }
+  bool start_array(std::size_t) override { return true; }
+  bool end_array() override { return true; }
+  bool parse_error(std::size_t, const std::string&, const Json::exception&) override { return false; }
+};
+
+std::string error_line(const Json& id, int code, const std::string& why) {
+  const Json error = {{"code", code}, {"message", "weir-guard refused this message: it " + why}};
+  return dump({{"jsonrpc", "2.0"}, {"id", id}, {"error", error}}) + '\n';
 }
 
-const Json& member(const Json& object, const char* key) {
-  static const Json none;
-  const auto found = object.find(key);
-  return found == object.end() ? none : *found;
+bool is_failure(const Json& answer) {
+  return answer.contains("error") || member(member(answer, "result"), "isError") == true;
 }
 
 /// Clients put the id first or last, so it can often be read from a line that cannot.
@@ -37,7 +48,7 @@ Json guess_id(std::string_view line) {
   for (const std::size_t at : {line.substr(0, 64).find("\"id\":"), line.rfind("\"id\":")}) {
     if (at == std::string_view::npos) continue;
     const std::string_view rest = line.substr(at + 5);
-    Json id = parse(rest.substr(0, rest.find_first_of(",}")));
+    Json id = parse(rest.substr(0, rest.find_first_of(",}"))).value_or(Json());
     if (id.is_number() || id.is_string()) return id;
   }
   return nullptr;
@@ -48,17 +59,21 @@ Json guess_id(std::string_view line) {
 void Relay::learn(const Json& value, const Origin& origin, int depth) {
   if (value.is_string()) {
     const auto& text = value.get_ref<const std::string&>();
-    session_.learn(text, origin);
+    if (!session_.learn(text, origin) && !session_.monitors()) {
+      throw Refused({"", "too-large", "has more text than can be remembered, with the other calls in flight"});
+    }
     // Servers take JSON inside a string, too.
     if (depth < deepest && text.size() <= 64U << 10U && (text.starts_with('{') || text.starts_with('['))) {
-      learn(parse(text), origin, depth + deepest / 2);
+      Strings inner;
+      Json::sax_parse(text, &inner);
+      learn(std::move(inner.found), origin, depth + deepest / 2);
     }
   } else if (value.is_array()) {
     for (const Json& item : value) learn(item, origin, depth + 1);
   } else if (value.is_object()) {
     for (const auto& [key, item] : value.items()) {
       // The first keys are the tool's parameters. Deeper ones may be data, so they stay out of the log.
-      if (depth > 0) session_.learn(key, origin);
+      if (depth > 0) learn(key, origin, deepest);
       learn(item, depth > 0 ? origin : Origin{origin.call, key.substr(0, most_name_bytes)}, depth + 1);
     }
   }
@@ -87,9 +102,14 @@ void Relay::read_request(const Json& message) {
   }
   const Json& name = is_tool ? member(parameters, "name") : method;
   const std::shared_ptr<Call> call = session_.begin_call(name.is_string() ? name.get<std::string>() : "sampling");
-  learn(member(parameters, "arguments"), {call, "arguments"}, 0);
-  for (const char* key : {"uri", "argument", "inputResponses"}) learn(member(parameters, key), {call, key}, 1);
-  learn(written, {call, "content"}, 1);
+  try {
+    learn(member(parameters, "arguments"), {call, "arguments"}, 0);
+    for (const char* key : {"uri", "argument", "inputResponses"}) learn(member(parameters, key), {call, key}, 1);
+    learn(written, {call, "content"}, 1);
+  } catch (const Refused&) {
+    session_.end_call(*call);
+    throw;
+  }
   if (!written.is_null()) return session_.end_call(*call);
   // A call without an id is never answered, and stays in flight until it is crowded out.
   const std::lock_guard lock(mutex_);
@@ -98,28 +118,38 @@ void Relay::read_request(const Json& message) {
 }
 
 std::optional<std::string> Relay::from_client(std::string_view line) {
-  if (line.find_first_not_of(" \t\r\n") == std::string_view::npos) return std::nullopt;
-  const Json message = parse(line);
-  if (message.is_discarded()) {
+  if (is_blank_line(line)) return std::nullopt;
+  const Result<Json> message = parse(line);
+  try {
+    if (!message.value().is_array()) read_request(*message);
+    if (message->is_array()) std::ranges::for_each(*message, [&](const Json& one) { read_request(one); });
+    return std::nullopt;
+  } catch (const Refused& refused) {
     if (session_.monitors()) return std::nullopt;
     // The server's parser may be more forgiving, and would then act on strings that were never learnt.
-    const Json error = {{"code", -32700},
-                        {"message",
-                         "weir-guard refused this message: it is not one line of valid JSON and Unicode, "
-                         "nested at most 200 deep"}};
-    return Json{{"jsonrpc", "2.0"}, {"id", guess_id(line)}, {"error", error}}.dump() + '\n';
+    return error_line(message ? member(*message, "id") : guess_id(line), message ? -32600 : -32700,
+                      refused.refusal().reason);
   }
-  if (!message.is_array()) read_request(message);
-  if (message.is_array()) std::ranges::for_each(message, [&](const Json& one) { read_request(one); });
-  return std::nullopt;
 }
 
-bool Relay::amend(Json& message) {
+std::string Relay::long_line_from_client(const Outline& line) {
+  return error_line(guess_id(line.text()), -32600, "is longer than 256 MiB");
+}
+
+std::string Relay::long_line_from_server(const Outline& line) {
+  const Json top = parse(line.text()).value_or(Json());
+  const std::optional<Pending> pending = top.contains("method") ? std::nullopt : take(member(top, "id"));
+  if (pending) session_.end_call(*pending->call);
+  if (!top.contains("id") || top.contains("method")) return "";
+  return error_line(top["id"], -32603, "has an answer longer than 256 MiB");
+}
+
+bool Relay::amend(Json& message, const std::function<bool()>& has_failed) {
   if (!message.contains("id") || message.contains("method")) return false;
   const std::optional<Pending> pending = take(message["id"]);
   if (!pending) return false;
-  const bool failed = message.contains("error") || member(member(message, "result"), "isError") == true;
-  const std::string refusal = session_.refusal_of(*pending->call, failed);
+  std::string refusal = session_.refusal_of(*pending->call, true);
+  if (!refusal.empty()) refusal = session_.refusal_of(*pending->call, has_failed());
   session_.end_call(*pending->call);
   if (refusal.empty()) return false;
   const Json type = member(member(message, "result"), "resultType");
@@ -134,12 +164,20 @@ bool Relay::amend(Json& message) {
 }
 
 std::optional<std::string> Relay::from_server(std::string_view line) {
-  Json message = parse(line);
+  // An answer may be large, and nearly always its id is all that matters.
+  const Outline outline = Outline().add(line);
+  const bool is_batch = outline.text().find('[') < outline.text().find('{');
+  Json message = parse(is_batch ? line : outline.text()).value_or(Json());
   // Servers pass on bytes that are not Unicode, and the call has ended all the same.
-  if (message.is_discarded() && line.starts_with('{')) message = {{"id", guess_id(line)}};
-  bool amended = !message.is_array() && amend(message);
-  if (message.is_array()) std::ranges::for_each(message, [&](Json& one) { amended |= amend(one); });
-  return amended ? std::optional(message.dump() + '\n') : std::nullopt;
+  if (message.is_null() && line.starts_with('{')) message = {{"id", guess_id(line)}};
+  bool amended = !message.is_array() && amend(message, [&] {
+    if (Result<Json> whole = parse(line)) message = std::move(*whole);
+    return is_failure(message);
+  });
+  if (message.is_array()) {
+    for (Json& one : message) amended |= amend(one, [&] { return is_failure(one); });
+  }
+  return amended ? std::optional(dump(message) + '\n') : std::nullopt;
 }
 
 }  // namespace weir::enforcement

@@ -10,6 +10,8 @@
 
 #include "runtime-guard/enforce/policy_options.hpp"
 #include "runtime-guard/enforce/relay.hpp"
+#include "runtime-guard/mappers/writing.hpp"
+#include "runtime-guard/messages/lines.hpp"
 #include "runtime-guard/sandbox/failure.hpp"
 #include "runtime-guard/sandbox/wire.hpp"
 
@@ -18,8 +20,7 @@ namespace {
 
 using sandbox::must;
 
-constexpr std::size_t most_line_bytes = 256U << 20U;
-volatile std::sig_atomic_t server_id = 0;
+std::atomic<pid_t> server_id = 0;
 
 std::string find_on_path(const std::string& name) {
   if (name.find('/') != std::string::npos) return name;
@@ -45,38 +46,15 @@ bool is_static(const std::string& program) {
   return segment.p_type != PT_INTERP;
 }
 
-/// Gives `use` each line with its newline, until the input ends or, once `stop` is readable, has nothing more ready.
-template <class Use>
-void each_line(int input, int stop, Use use) {
-  std::string text;
+/// Until the input ends or, once `stop` is readable, has nothing more ready.
+void read_lines(int input, int stop, Lines lines) {
   for (char bytes[65536];;) {
     pollfd waits[] = {{input, POLLIN, 0}, {stop, POLLIN, 0}};
     if (poll(waits, 2, -1) < 0) continue;
     const ssize_t size = waits[0].revents == 0 ? 0 : read(input, bytes, sizeof bytes);
     if (size < 0 && (errno == EINTR || errno == EAGAIN)) continue;
-    if (size <= 0) break;
-    std::size_t begin = 0;
-    std::size_t end = text.size();
-    text.append(bytes, size);
-    for (; (end = text.find('\n', end)) != std::string::npos; begin = ++end) {
-      use(std::string_view(text).substr(begin, end + 1 - begin));
-    }
-    if (text.erase(0, begin).size() > most_line_bytes) {
-      std::fputs("weir-guard: a message is longer than 256 MiB\n", stderr);
-      if (server_id > 0) kill(server_id, SIGTERM);
-      return;
-    }
-  }
-  if (!text.empty()) use(text);
-}
-
-/// A client may hand over a descriptor that does not block.
-void send_all(int output, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t size = write(output, bytes.data(), bytes.size());
-    if (size < 0 && errno != EINTR && errno != EAGAIN) return;
-    if (pollfd wait{output, POLLOUT, 0}; size < 0) poll(&wait, 1, -1);
-    bytes.remove_prefix(std::max<ssize_t>(size, 0));
+    if (size <= 0) return lines.end_line();
+    lines.add({bytes, static_cast<std::size_t>(size)});
   }
 }
 
@@ -128,7 +106,7 @@ int run(const EnforceOptions& options, const std::vector<std::string>& command) 
   std::signal(SIGPIPE, SIG_IGN);
   for (const int number : {SIGTERM, SIGINT, SIGHUP}) {
     std::signal(number, [](int received) {
-      if (server_id > 0) kill(server_id, received);
+      if (const pid_t id = server_id; id > 0) kill(id, received);
     });
   }
 
@@ -136,20 +114,24 @@ int run(const EnforceOptions& options, const std::vector<std::string>& command) 
   std::mutex output;
   const auto reply = [&](std::string_view line) {
     const std::lock_guard lock(output);
-    send_all(STDOUT_FILENO, line);
+    write_all(STDOUT_FILENO, line);
   };
   std::thread inward([&] {
-    each_line(STDIN_FILENO, ended.output.get(), [&](std::string_view line) {
-      const std::optional<std::string> answer = relay.from_client(line);
-      answer ? reply(*answer) : send_all(requests.input.get(), line);
-    });
+    const auto pass = [&](std::string_view line) {
+      if (const std::optional<std::string> answer = relay.from_client(line)) return reply(*answer);
+      write_all(requests.input.get(), line);
+    };
+    const auto refuse = [&](const Outline& line) { reply(Relay::long_line_from_client(line)); };
+    read_lines(STDIN_FILENO, ended.output.get(), {most_line_bytes, pass, refuse});
     requests.input.reset();
   });
   std::thread outward([&] {
-    each_line(responses.output.get(), ended.output.get(), [&](std::string_view line) {
+    const auto pass = [&](std::string_view line) {
       const std::optional<std::string> amended = relay.from_server(line);
       reply(amended ? *amended : line);
-    });
+    };
+    const auto refuse = [&](const Outline& line) { reply(relay.long_line_from_server(line)); };
+    read_lines(responses.output.get(), ended.output.get(), {most_line_bytes, pass, refuse});
   });
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(server_id, &status, 0));

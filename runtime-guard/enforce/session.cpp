@@ -12,6 +12,7 @@
 #include <ranges>
 
 #include "runtime-guard/enforce/confinement.hpp"
+#include "runtime-guard/mappers/writing.hpp"
 #include "runtime-guard/sandbox/failure.hpp"
 #include "runtime-guard/sandbox/files.hpp"
 #include "runtime-guard/sandbox/helper_process.hpp"
@@ -97,6 +98,8 @@ Session::Session(const EnforceOptions& options, const std::vector<std::string>& 
   if (interposer_.find_first_of(": ") != std::string::npos) {
     throw sandbox::Failure("the loader cannot preload from a path with a space or colon: " + interposer_);
   }
+  if (interposer_.size() > most_interposer_path_bytes)
+    throw sandbox::Failure("Weir's path is too long: " + interposer_);
   if (!monitor_ && !options.dangerously_without_landlock) ruleset_ = confinement_for(judge_.settings());
   if (!options.log.empty()) {
     const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW;
@@ -134,6 +137,10 @@ void Session::listen() {
       errno != 0 ? MAP_FAILED : mmap(nullptr, sizeof(Filter), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
   if (mapped == MAP_FAILED) throw sandbox::Failure(sandbox::cannot("map " + path));
   filter_ = new (mapped) Filter{.monitor = monitor_};
+  std::span<char> room(filter_->roots);
+  for (const std::string& root : judge_.settings().guard.roots) {
+    if (root.size() + 2 < room.size()) room = room.subspan((root + '/').copy(room.data(), room.size()) + 1);
+  }
 
   sockaddr_un address{.sun_family = AF_UNIX};
   (folder() + socket_file).copy(address.sun_path, sizeof address.sun_path - 1);
@@ -196,7 +203,7 @@ std::shared_ptr<Call> Session::begin_call(std::string tool) {
   return call;
 }
 
-void Session::learn(std::string_view text, const Origin& origin) {
+bool Session::learn(std::string_view text, const Origin& origin) {
   const std::lock_guard lock(mutex_);
   const Memory& memory = judge_.memory();
   const std::size_t count = judge_.learn(text, origin);
@@ -218,6 +225,7 @@ void Session::learn(std::string_view text, const Origin& origin) {
   }
   if (text.find('%') != std::string_view::npos) filter_->any_percent = true;
   if (count > 0) filter_->any_text = true;
+  return !memory.is_overfull();
 }
 
 std::string Session::refusal_of(const Call& call, bool failed) {
@@ -305,10 +313,8 @@ void Session::record(const Question& question, const Objection& objection) {
 }
 
 void Session::write_log(const std::string& line) {
-  const std::string text = line + '\n';
-  if (log_ && write(log_.get(), text.data(), text.size()) != static_cast<ssize_t>(text.size())) {
-    say(sandbox::cannot("write the log"));
-  }
+  errno = log_ ? append_whole(log_.get(), line + '\n') : 0;
+  if (errno != 0) say(sandbox::cannot("write the log"));
 }
 
 }  // namespace weir::enforcement

@@ -29,7 +29,8 @@ class Session {
   void confine();
 
   std::shared_ptr<Call> begin_call(std::string tool);
-  void learn(std::string_view text, const Origin& origin);
+  /// Returns false once the calls in flight hold more text than the session should take.
+  bool learn(std::string_view text, const Origin& origin);
   /// Empty unless a sink was refused. A call that `failed` also gets a refusal that may have been another's.
   std::string refusal_of(const Call& call, bool failed);
   void end_call(Call& call);

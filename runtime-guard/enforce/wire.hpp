@@ -14,6 +14,9 @@ inline constexpr char session_variable[] = "WEIR_GUARD_SESSION";
 inline constexpr char filter_file[] = "/filter";
 inline constexpr char socket_file[] = "/socket";
 
+/// The interposer keeps its own path, and all its data fits one page so that it loads quickly.
+inline constexpr std::size_t most_interposer_path_bytes = 1000;
+
 enum class Sink : std::uint8_t { shell, exec, sqlite, postgres, read, write, library, format, url, host, connection };
 
 /// Followed by texts that each end in NUL: the asker's name, the function, the folder that a relative path starts from,
@@ -34,6 +37,8 @@ struct Filter {
   static constexpr std::size_t recent_words = 64;
 
   bool monitor;
+  /// As many of the roots as fit, each with a slash and a NUL after it.
+  char roots[1024];
   std::atomic<bool> any_text, any_percent;
   /// Bloom filters of the last name of each untrusted string, up to its extension. A string of a call in flight counts
   /// anywhere in a path, and a kept one only at its end.
@@ -50,6 +55,14 @@ struct Filter {
     while (*path != '\0' && *path != '/') ++path;
     if (*path == '/') ++path;
     return hash * 0x9E3779B97F4A7C15ULL;
+  }
+
+  /// For a path that is free of links.
+  bool is_beneath_root(const char* path) const {
+    for (const char* root = roots; *root != '\0'; root += std::strlen(root) + 1) {
+      if (std::strncmp(path, root, std::strlen(root)) == 0) return true;
+    }
+    return false;
   }
 
   bool may_touch(const char* path) const {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "runtime-guard/serve/json.hpp"
+#include "runtime-guard/messages/json.hpp"
 #include "runtime-guard/serve/log.hpp"
 
 namespace weir::serve {

@@ -1,6 +1,5 @@
 #include "runtime-guard/serve/channel.hpp"
 
-#include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 
@@ -9,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "runtime-guard/mappers/writing.hpp"
 #include "runtime-guard/sandbox/failure.hpp"
 
 namespace weir::serve {
@@ -16,24 +16,13 @@ namespace weir::serve {
 using Sizes = std::array<std::uint64_t, 2>;
 constexpr std::size_t block_bytes = 16U << 10U;
 
-bool write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
-    if (count >= 0) {
-      bytes.remove_prefix(count);
-    } else if (pollfd room{descriptor, POLLOUT, 0}; errno != EAGAIN || poll(&room, 1, -1) < 0) {
-      return false;
-    }
-  }
-  return true;
-}
-
 bool send_message(int socket, std::string_view head, std::string_view body) {
   const Sizes sizes{head.size(), body.size()};
   // A small message wakes the reader once, and a large one is not copied.
   const std::size_t at_once = std::min(body.size(), block_bytes);
   std::string start(reinterpret_cast<const char*>(&sizes), sizeof sizes);
-  return write_all(socket, start.append(head).append(body, 0, at_once)) && write_all(socket, body.substr(at_once));
+  return write_all(socket, start.append(head).append(body, 0, at_once)) == 0 &&
+         write_all(socket, body.substr(at_once)) == 0;
 }
 
 std::optional<Message> receive_message(int socket) {

@@ -27,9 +27,6 @@ bool send_message(int socket, std::string_view head, std::string_view body);
 /// Nothing when the other end is gone. The two ends take turns, so no more than one message is ever waiting.
 std::optional<Message> receive_message(int socket);
 
-/// Waits for room when it must. False when the reader is gone.
-bool write_all(int descriptor, std::string_view bytes);
-
 /// A flag that poll() can wait for. It stays set.
 class Event {
  public:

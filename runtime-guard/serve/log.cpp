@@ -1,12 +1,14 @@
 #include "runtime-guard/serve/log.hpp"
 
+#include <unistd.h>
+
 #include <array>
 #include <cstdio>
 #include <ctime>
 #include <mutex>
 
-#include "runtime-guard/serve/channel.hpp"
-#include "runtime-guard/serve/quote.hpp"
+#include "runtime-guard/mappers/writing.hpp"
+#include "runtime-guard/messages/quote.hpp"
 
 namespace weir::serve {
 

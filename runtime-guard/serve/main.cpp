@@ -1,10 +1,12 @@
 // weir-guard serve: the tools of one YAML file, over MCP.
+#include <poll.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <thread>
 
 #include "runtime-guard/cli/options.hpp"
 #include "runtime-guard/sandbox/failure.hpp"
@@ -25,6 +27,15 @@ Descriptor take_over_signals() {
   sigaddset(&stops, SIGINT);
   sigprocmask(SIG_BLOCK, &stops, nullptr);
   return Descriptor(sandbox::must(signalfd(-1, &stops, SFD_CLOEXEC), "wait for signals"));
+}
+
+/// Any other thread may be held for ever by a client or a log's reader that has stopped reading.
+void exit_after_drain(int signals, std::chrono::milliseconds drain) {
+  pollfd signalled{signals, POLLIN, 0};
+  TEMP_FAILURE_RETRY(poll(&signalled, 1, -1));
+  if ((signalled.revents & POLLIN) == 0) return;
+  std::this_thread::sleep_for(drain + last_answers_time);
+  _exit(0);
 }
 
 /// Each connection and each waiting call holds descriptors.
@@ -56,6 +67,7 @@ int run(std::span<char*> arguments) {
   }
   allow_descriptors(config.limits);
   const Descriptor signals = take_over_signals();
+  std::thread(exit_after_drain, signals.get(), config.limits.drain).detach();
   Crew crew(config);
   Protocol protocol(config, crew);
   if (only_check) return 0;

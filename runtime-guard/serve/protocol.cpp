@@ -4,7 +4,7 @@
 #include <array>
 
 #include "runtime-guard/mappers/filling.hpp"
-#include "runtime-guard/serve/json.hpp"
+#include "runtime-guard/messages/json.hpp"
 #include "runtime-guard/serve/log.hpp"
 #include "runtime-guard/serve/signature.hpp"
 

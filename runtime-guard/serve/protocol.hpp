@@ -7,9 +7,9 @@
 #include <memory>
 #include <mutex>
 
+#include "runtime-guard/messages/outline.hpp"
 #include "runtime-guard/serve/crew.hpp"
 #include "runtime-guard/serve/identity.hpp"
-#include "runtime-guard/serve/outline.hpp"
 
 namespace weir::serve {
 

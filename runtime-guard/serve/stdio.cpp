@@ -5,6 +5,8 @@
 #include <condition_variable>
 #include <thread>
 
+#include "runtime-guard/mappers/writing.hpp"
+#include "runtime-guard/messages/lines.hpp"
 #include "runtime-guard/sandbox/failure.hpp"
 #include "runtime-guard/serve/log.hpp"
 #include "runtime-guard/serve/transports.hpp"
@@ -16,27 +18,20 @@ using Clock = std::chrono::steady_clock;
 
 class StdioServer {
  public:
-  StdioServer(const Limits& limits, Protocol& protocol) : limits_(limits), protocol_(protocol) {}
+  StdioServer(const Limits& limits, Protocol& protocol)
+      : limits_(limits),
+        protocol_(protocol),
+        lines_(
+            limits.request_bytes, [this](std::string_view line) { accept(line); },
+            [this](const Outline& request) { send(protocol_.too_large(request)); }) {}
 
   /// Returns false at the end of the input.
   bool read_some() {
     std::array<char, 64 << 10> block;
     const ssize_t count = ::read(STDIN_FILENO, block.data(), block.size());
     if (count < 0 && (errno == EINTR || errno == EAGAIN)) return true;
-    if (count <= 0) {
-      end_line();
-      return false;
-    }
-    for (std::string_view rest(block.data(), count); !rest.empty();) {
-      const std::size_t end = std::min(rest.find('\n'), rest.size());
-      line_ += rest.substr(0, end);
-      if (!too_long_ && line_.size() > limits_.request_bytes) too_long_.emplace();
-      if (too_long_) too_long_->add(std::exchange(line_, {}));
-      if (end == rest.size()) break;
-      end_line();
-      rest.remove_prefix(end + 1);
-    }
-    return true;
+    count > 0 ? lines_.add({block.data(), static_cast<std::size_t>(count)}) : lines_.end_line();
+    return count > 0;
   }
 
   /// Returns whether every call has been answered.
@@ -55,10 +50,8 @@ class StdioServer {
   }
 
  private:
-  void end_line() {
-    const std::string line = std::exchange(line_, {});
-    if (const auto skipped = std::exchange(too_long_, std::nullopt)) return send(protocol_.too_large(*skipped));
-    if (line.find_first_not_of(" \t\r") == std::string::npos) return;
+  void accept(std::string_view line) {
+    if (is_blank_line(line)) return;
     Reply reply = protocol_.accept(line, nullptr);
     if (!reply.later) return send(std::move(reply));
     std::unique_lock lock(mutex_);
@@ -96,9 +89,7 @@ class StdioServer {
 
   const Limits& limits_;
   Protocol& protocol_;
-  std::string line_;
-  /// All that is kept of a line past the limit.
-  std::optional<Outline> too_long_;
+  Lines lines_;
   std::vector<std::thread> threads_;
   std::mutex writing_;
   std::mutex mutex_;
@@ -126,7 +117,7 @@ void serve_stdio(const Config& config, Protocol& protocol, const Crew& crew, int
   }
   crew.stop();
   // Only a client that has stopped reading holds a thread this long.
-  if (!server.wait_until_idle(std::chrono::seconds(5))) _exit(0);
+  if (!server.wait_until_idle(last_answers_time)) _exit(0);
   server.close();
 }
 

@@ -6,7 +6,7 @@
 #include "rules/programs.hpp"
 #include "runtime-guard/mappers/filling.hpp"
 #include "runtime-guard/mappers/shape.hpp"
-#include "runtime-guard/serve/quote.hpp"
+#include "runtime-guard/messages/quote.hpp"
 #include "runtime-guard/serve/resources.hpp"
 #include "runtime-guard/serve/slots.hpp"
 #include "weir/template.hpp"

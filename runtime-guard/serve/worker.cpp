@@ -8,7 +8,7 @@
 #include <mutex>
 #include <thread>
 
-#include "runtime-guard/serve/json.hpp"
+#include "runtime-guard/messages/json.hpp"
 #include "runtime-guard/serve/tools.hpp"
 #include "weir/json.hpp"
 

@@ -78,9 +78,13 @@ WEIR_HOOK(int, mkdir, (Path path, mode_t mode), (path, mode), names(function, pa
 WEIR_HOOK(int, mkdirat, (int at, Path path, mode_t mode), (at, path, mode), names(function, path, at), -1)
 WEIR_HOOK(int, mkfifo, (Path path, mode_t mode), (path, mode), names(function, path), -1)
 WEIR_HOOK(int, mknod, (Path path, mode_t mode, dev_t device), (path, mode, device), names(function, path), -1)
+WEIR_HOOK(int, mkfifoat, (int at, Path path, mode_t mode), (at, path, mode), names(function, path, at), -1)
+WEIR_HOOK(int, mknodat, (int at, Path path, mode_t mode, dev_t device), (at, path, mode, device),
+          names(function, path, at), -1)
 WEIR_HOOK_64(int, mkstemp, (Path path), (path), names(function, path), -1)
 WEIR_HOOK_64(int, mkstemps, (Path path, int suffix), (path, suffix), names(function, path), -1)
 WEIR_HOOK_64(int, mkostemp, (Path path, int flags), (path, flags), names(function, path), -1)
+WEIR_HOOK_64(int, mkostemps, (Path path, int suffix, int flags), (path, suffix, flags), names(function, path), -1)
 WEIR_HOOK(Any, mkdtemp, (Path path), (path), names(function, path), nullptr)
 WEIR_HOOK(int, rmdir, (Path path), (path), names(function, path), -1)
 WEIR_HOOK(int, remove, (Path path), (path), names(function, path), -1)
@@ -101,6 +105,7 @@ WEIR_HOOK(int, symlinkat, (Path target, int at, Path path), (target, at, path),
 
 WEIR_HOOK_64(int, truncate, (Path path, off_t size), (path, size), writes(function, path), -1)
 WEIR_HOOK(int, chmod, (Path path, mode_t mode), (path, mode), writes(function, path), -1)
+WEIR_HOOK(int, lchmod, (Path path, mode_t mode), (path, mode), names(function, path), -1)
 WEIR_HOOK(int, fchmodat, (int at, Path path, mode_t mode, int flags), (at, path, mode, flags),
           writes(function, path, at), -1)
 WEIR_HOOK(int, chown, (Path path, uid_t user, gid_t group), (path, user, group), writes(function, path), -1)
@@ -109,8 +114,15 @@ WEIR_HOOK(int, fchownat, (int at, Path path, uid_t user, gid_t group, int flags)
           (flags & AT_SYMLINK_NOFOLLOW) != 0 ? names(function, path, at) : writes(function, path, at), -1)
 WEIR_HOOK(int, utime, (Path path, Any times), (path, times), writes(function, path), -1)
 WEIR_HOOK(int, utimes, (Path path, Any times), (path, times), writes(function, path), -1)
+WEIR_HOOK(int, lutimes, (Path path, Any times), (path, times), names(function, path), -1)
 WEIR_HOOK(int, utimensat, (int at, Path path, Any times, int flags), (at, path, times, flags),
           (flags & AT_SYMLINK_NOFOLLOW) != 0 ? names(function, path, at) : writes(function, path, at), -1)
+WEIR_HOOK(int, setxattr, (Path path, const char* name, Any value, std::size_t size, int flags),
+          (path, name, value, size, flags), writes(function, path), -1)
+WEIR_HOOK(int, lsetxattr, (Path path, const char* name, Any value, std::size_t size, int flags),
+          (path, name, value, size, flags), names(function, path), -1)
+WEIR_HOOK(int, removexattr, (Path path, const char* name), (path, name), writes(function, path), -1)
+WEIR_HOOK(int, lremovexattr, (Path path, const char* name), (path, name), names(function, path), -1)
 // clang-format on
 
 }  // namespace weir::enforcement

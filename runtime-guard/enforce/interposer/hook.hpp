@@ -1,5 +1,6 @@
-// The interposer decides nothing: it asks its session. It allocates nothing and takes no lock on the way, so that it
-// works after vfork and in signal handlers, and it needs no C++ runtime, so that it loads quickly into every child.
+// The interposer refuses nothing itself: it asks its session. It allocates nothing and takes no lock on the way, so
+// that it works after vfork and in signal handlers, and it needs no C++ runtime, so that it loads quickly into every
+// child.
 #pragma once
 
 #include <fcntl.h>
@@ -17,7 +18,7 @@ struct Link {
   std::atomic<const Filter*> filter;
   /// Environment entries, as children need them.
   char session[160];
-  char preload[4096];
+  char preload[sizeof "LD_PRELOAD=" + most_interposer_path_bytes];
 };
 extern constinit Link session_link;
 

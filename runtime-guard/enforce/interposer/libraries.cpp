@@ -2,9 +2,7 @@
 #include <dlfcn.h>
 #include <netdb.h>
 
-#include <cstdlib>
-
-#include "runtime-guard/enforce/interposer/hook.hpp"
+#include "runtime-guard/enforce/interposer/wide.hpp"
 
 namespace weir::enforcement {
 namespace {
@@ -32,25 +30,8 @@ bool allows_statement(const char* function, Text text, int size) {
   return allows({.sink = Sink::sqlite, .function = function, .text = text, .most = size < 0 ? SIZE_MAX : size});
 }
 
-/// Judges UTF-16 text as UTF-8.
-bool allows_wide(Sink sink, const char* function, const char16_t* text, int bytes) {
-  if (!active_filter() || !text) return true;
-  std::size_t size = 0;
-  while ((bytes < 0 || size < static_cast<std::size_t>(bytes) / 2) && text[size] != 0) ++size;
-  char* narrow = static_cast<char*>(std::malloc(size * 3 + 1));
-  if (!narrow) return false;
-  char* end = narrow;
-  for (std::size_t i = 0; i < size; ++i) {
-    char32_t point = text[i];
-    if (point >> 10U == 0x36 && i + 1 < size) point = 0x10000 + ((point & 0x3FFU) << 10U) + (text[++i] & 0x3FFU);
-    const unsigned more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-    *end++ = static_cast<char>((more == 0 ? 0 : 0xFF80U >> more) | point >> 6 * more);
-    for (unsigned left = more; left-- > 0;) *end++ = static_cast<char>(0x80U | (point >> 6 * left & 0x3FU));
-  }
-  *end = '\0';
-  const bool allowed = allows_text(sink, function, narrow);
-  std::free(narrow);
-  return allowed;
+bool allows_statement(const char* function, const char16_t* text, int bytes) {
+  return allows_wide(Sink::sqlite, function, text, bytes < 0 ? SIZE_MAX : bytes / 2);
 }
 
 int refuse_into(Any* result) {
@@ -105,9 +86,9 @@ WEIR_PREPARE(sqlite3_prepare, char, allows_statement(function, text, size), refu
 WEIR_PREPARE(sqlite3_prepare_v2, char, allows_statement(function, text, size), refused_statement, , )
 WEIR_PREPARE(sqlite3_prepare_v3, char, allows_statement(function, text, size), refused_statement,
              WEIR_FLAGS_PARAMETER, WEIR_FLAGS_ARGUMENT)
-WEIR_PREPARE(sqlite3_prepare16, char16_t, allows_wide(Sink::sqlite, function, text, size), refused_wide_statement, , )
-WEIR_PREPARE(sqlite3_prepare16_v2, char16_t, allows_wide(Sink::sqlite, function, text, size), refused_wide_statement, , )
-WEIR_PREPARE(sqlite3_prepare16_v3, char16_t, allows_wide(Sink::sqlite, function, text, size), refused_wide_statement,
+WEIR_PREPARE(sqlite3_prepare16, char16_t, allows_statement(function, text, size), refused_wide_statement, , )
+WEIR_PREPARE(sqlite3_prepare16_v2, char16_t, allows_statement(function, text, size), refused_wide_statement, , )
+WEIR_PREPARE(sqlite3_prepare16_v3, char16_t, allows_statement(function, text, size), refused_wide_statement,
              WEIR_FLAGS_PARAMETER, WEIR_FLAGS_ARGUMENT)
 WEIR_SUBSTITUTE(int, sqlite3_get_table, (Any database, Text text, Any cells, Any rows, Any columns, Any error),
                 (database, text, cells, rows, columns, error), allows_statement(function, text, -1), refused_statement)
@@ -118,7 +99,7 @@ WEIR_HOOK(int, sqlite3_open, (Text path, Any* database), (path, database),
 WEIR_HOOK(int, sqlite3_open_v2, (Text path, Any* database, int flags, Text system), (path, database, flags, system),
           allows_path(Sink::read, function, path), refuse_into(database))
 WEIR_HOOK(int, sqlite3_open16, (const char16_t* path, Any* database), (path, database),
-          allows_wide(Sink::read, function, path, -1), refuse_into(database))
+          allows_wide(Sink::read, function, path), refuse_into(database))
 
 #define WEIR_POSTGRES(Return, name, parameters, arguments) \
   WEIR_SUBSTITUTE(Return, name, parameters, arguments, allows_text(Sink::postgres, function, text), refused_statement)
@@ -145,6 +126,12 @@ WEIR_HOOK(Any, gethostbyname, (Text host), (host), allows_text(Sink::host, funct
           (h_errno = NO_RECOVERY, nullptr))
 WEIR_HOOK(Any, gethostbyname2, (Text host, int family), (host, family), allows_text(Sink::host, function, host),
           (h_errno = NO_RECOVERY, nullptr))
+WEIR_HOOK(int, gethostbyname_r, (Text host, Any entry, Any buffer, std::size_t size, Any* found, int* error),
+          (host, entry, buffer, size, found, error), allows_text(Sink::host, function, host),
+          (*found = nullptr, *error = NO_RECOVERY, EACCES))
+WEIR_HOOK(int, gethostbyname2_r, (Text host, int family, Any entry, Any buffer, std::size_t size, Any* found, int* error),
+          (host, family, entry, buffer, size, found, error), allows_text(Sink::host, function, host),
+          (*found = nullptr, *error = NO_RECOVERY, EACCES))
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)
 

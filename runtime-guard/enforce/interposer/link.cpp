@@ -24,9 +24,6 @@ namespace {
 const char* inherited_first;
 const char* inherited_last;
 
-/// Stands in for a filter that cannot be mapped, so that every call asks.
-constinit Filter ask_always{};
-
 template <std::size_t Size>
 void join(char (&target)[Size], const char* first, const char* second) {
   target[0] = '\0';
@@ -76,25 +73,38 @@ class Connection {
   char buffer_[2048];
 };
 
-/// Leaves it empty when the folder has no name.
-void name_folder(int folder, char (&name)[PATH_MAX]) {
-  if (folder == AT_FDCWD) {
+/// Leaves it empty when there is no name.
+void name_descriptor(int file, char (&name)[PATH_MAX]) {
+  if (file == AT_FDCWD) {
     if (syscall(SYS_getcwd, name, sizeof name) < 0) name[0] = '\0';
     return;
   }
   char link[32] = "/proc/self/fd/";
   char* digits = link + std::strlen(link);
   char* end = digits;
-  for (unsigned rest = folder; end == digits || rest > 0; rest /= 10) *end++ = static_cast<char>('0' + rest % 10);
+  for (unsigned rest = file; end == digits || rest > 0; rest /= 10) *end++ = static_cast<char>('0' + rest % 10);
   std::reverse(digits, end);
   name[std::max(0L, syscall(SYS_readlinkat, AT_FDCWD, link, name, sizeof name - 1))] = '\0';
 }
 
-bool ask(const Query& query) {
+/// The session allows every read that lands beneath a root, and the kernel says where one lands far sooner.
+[[gnu::noinline]] bool reads_beneath_root(const Filter& filter, const Query& query) {
+  if (query.sink != Sink::read) return false;
+  // Closing an O_PATH descriptor releases none of the program's locks on the file.
+  const long file =
+      syscall(SYS_openat, query.folder, query.text, O_PATH | O_CLOEXEC | (query.follows ? 0 : O_NOFOLLOW));
+  if (file < 0) return false;
+  char path[PATH_MAX];
+  name_descriptor(static_cast<int>(file), path);
+  syscall(SYS_close, file);
+  return filter.is_beneath_root(path);
+}
+
+[[gnu::noinline]] bool ask(const Query& query) {
   char folder[PATH_MAX];
   folder[0] = '\0';
   if (query.sink >= Sink::read && query.sink <= Sink::library && query.text[0] != '/')
-    name_folder(query.folder, folder);
+    name_descriptor(query.folder, folder);
   QuestionHeader header{};
   header.sink = query.sink;
   header.from_descriptor = query.folder != AT_FDCWD;
@@ -148,9 +158,12 @@ void attach(const char* folder, const char* library) {
   void* mapped = mmap(nullptr, sizeof(Filter), PROT_READ, MAP_SHARED, file, 0);
   syscall(SYS_close, file);
   if (mapped == MAP_FAILED) {
-    ask_always.any_text = true;
-    for (auto& word : ask_always.recent_names) word = UINT64_MAX;
-    mapped = &ask_always;
+    // With this in its place, every call asks.
+    mapped = mmap(nullptr, sizeof(Filter), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) abort();
+    auto& stand_in = *static_cast<Filter*>(mapped);
+    stand_in.any_text = stand_in.any_percent = true;
+    for (auto& word : stand_in.recent_names) word = UINT64_MAX;
   }
   session_link.filter = static_cast<const Filter*>(mapped);
 }
@@ -161,9 +174,8 @@ void attach_from_environment() {
   const char* preloaded = getenv("LD_PRELOAD");
   if (folder && preloaded) {
     // The interposer is always first in the list.
-    char library[sizeof session_link.preload];
-    join(library, preloaded, "");
-    library[std::strcspn(library, ": ")] = '\0';
+    char library[most_interposer_path_bytes + 1];
+    *stpncpy(library, preloaded, std::min(std::strcspn(preloaded, ": "), most_interposer_path_bytes)) = '\0';
     attach(folder, library);
   }
   session_link.looked = true;
@@ -174,7 +186,7 @@ bool allows(const Query& query) {
   const Filter* filter = active_filter();
   if (!filter || !query.text || exempt) return true;
   const int error = errno;
-  const bool allowed = ask(query) || filter->monitor;
+  const bool allowed = reads_beneath_root(*filter, query) || ask(query) || filter->monitor;
   errno = allowed ? error : EACCES;
   return allowed;
 }

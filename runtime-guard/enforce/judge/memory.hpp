@@ -84,6 +84,8 @@ class Memory {
   std::vector<Match> find(std::string_view text) const;
 
   const std::list<Needle>& needles() const { return by_age_; }
+  /// Calls in flight hold four times what it should.
+  bool is_overfull() const { return by_age_.size() > 4 * limits_.strings || bytes_ > 4 * limits_.bytes; }
   /// How many strings have been forgotten.
   std::size_t forgotten() const { return forgotten_; }
 

@@ -161,7 +161,7 @@ int main(int count, char** arguments) {
   Server bare_opener(opener), guarded_opener(opener, guard), bare_notes(notes), guarded_notes(notes, guard);
   // What any guard built on Landlock and a preloaded library would pay.
   Server least_opener(opener, {self, "confine", untouched});
-  Server least_notes(notes, {self, "confine", root, "env", "LD_PRELOAD=" WEIR_EMPTY_LIBRARY});
+  Server least_notes(notes, {self, "confine", root, "env", std::string("LD_PRELOAD=") + WEIR_EMPTY_LIBRARY});
   const auto opening = [](Server& server, const std::string& path, const char* how = "libc") -> Timed {
     return [&server, path, how] { return Json::parse(server.call(path, {{how, true}}))["result"].get<double>(); };
   };

@@ -2,11 +2,13 @@
 #include <curl/curl.h>
 #include <dirent.h>
 #include <dlfcn.h>
+#include <err.h>
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <libpq-fe.h>
 #include <netdb.h>
 #include <sqlite3.h>
+#include <syslog.h>
 
 #include <deque>
 
@@ -106,6 +108,16 @@ TEST_F(Linked, Files) {
   EXPECT_TRUE(std::filesystem::exists(outside / "secret"));
 }
 
+TEST_F(Linked, AReadIsJudgedByWhereItLands) {
+  std::filesystem::create_directory(outside / "root-beside");
+  std::ofstream(outside / "root-beside/file").put('x');
+  std::filesystem::create_symlink("../root-beside/file", "outward");
+  std::filesystem::create_symlink("../root/file", "inward");
+  EXPECT_TRUE(std::ifstream(sent("inward")));
+  EXPECT_FALSE(std::ifstream(sent("outward")));
+  EXPECT_FALSE(std::ifstream(sent("../root-beside/file")));
+}
+
 TEST_F(Linked, Libraries) {
   EXPECT_NE(dlopen("libm.so.6", RTLD_NOW), nullptr);
   EXPECT_EQ(dlopen(sent("libm.so.6"), RTLD_NOW), nullptr);
@@ -118,6 +130,31 @@ TEST_F(Linked, Formats) {
   EXPECT_EQ(std::snprintf(text, sizeof text, "%d %d", 1, 2), 3);
   EXPECT_EQ(std::snprintf(text, sizeof text, sent("%d %d"), 1, 2), -1);
   EXPECT_STREQ(text, "");
+}
+
+TEST_F(Linked, WideFormats) {
+  wchar_t text[32];
+  sent("é %d!");
+  EXPECT_EQ(std::swprintf(text, 32, std::wstring(L"è %d!").c_str(), 1), 4);
+  EXPECT_EQ(std::swprintf(text, 32, std::wstring(L"é %d!").c_str(), 1), -1);
+  EXPECT_STREQ(text, L"");
+}
+
+TEST_F(Linked, Reports) {
+  const char* format = sent("at %p!");
+  testing::internal::CaptureStderr();
+  warnx("%s", format);
+  warnx(format, nullptr);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::ContainsRegex("at %p!\n.*refused by weir-guard"));
+
+  // The mask keeps it from the system's log.
+  const int mask = setlogmask(LOG_MASK(LOG_EMERG));
+  ToolCall other("tool");
+  const std::string line = "in %p?";
+  other.mark("value", line);
+  syslog(LOG_DEBUG, line.c_str(), nullptr);
+  EXPECT_THAT(other.refusal().value(), HasSubstr("(template)"));
+  setlogmask(mask);
 }
 
 TEST_F(Linked, Sqlite) {

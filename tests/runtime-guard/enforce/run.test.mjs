@@ -176,12 +176,28 @@ test("messages pass byte for byte, unless they cannot be read", (context) => {
   const { run } = prepare(context);
   const lines = `{ "id":1, "method":"x", "n":1.50 }\r\n\n{"method":"tools/call","params":7}\n[{"a":"${"é".repeat(1e5)}"}]\n`;
   assert.equal(run(["run", "--root", "workspace", "--", "cat"], lines).stdout, lines);
-  for (const value of ["NaN", '"\\ud800"', "[".repeat(1e5)]) {
+  for (const value of ["NaN", '"\\ud800"', "[".repeat(1e5), '{"a":"x","a":"y"}', `[${"0,".repeat(1e6)}0]`]) {
     const { stdout } = run(["run", "--root", "workspace", "--", "cat"], `{"id":4,"params":${value}}\n`);
     assert.deepEqual([JSON.parse(stdout).id, JSON.parse(stdout).error.code], [4, -32700]);
   }
   assert.equal(run(["run", "--root", "workspace", "--", "sh", "-c", "exit 7"]).status, 7);
   assert.equal(run(["run", "--root", "workspace", "--", "./absent"]).status, 127);
+});
+
+test("too much text is refused, and the next message passes", (context) => {
+  const call = (id, values) => `${JSON.stringify({ method: "tools/call", params: { arguments: { values } }, id })}\n`;
+  const input = call(1, Array.from({ length: 4.1e5 }, (_, i) => `${i}`)) + call(2, "x".repeat(2 ** 28)) + call(3, "x");
+  const answers = prepare(context).run(["run", "--root", "workspace", "--", "cat"], input).stdout.trim().split("\n").map(JSON.parse);
+  assert.deepEqual(answers.map(({ id }) => id), [1, 2, 3]);
+  assert.match(answers[0].error.message, /more text than can be remembered/);
+  assert.match(answers[1].error.message, /longer than 256 MiB/);
+  assert.equal(answers[2].method, "tools/call");
+});
+
+test("every value of JSON inside a string is learnt", async (context) => {
+  const { text } = await start(context, python, []);
+  await text("echo_bound", { text: '{"a": "b; touch canary", "a": "c"}' });
+  assert.match(await text("run_encoded", { text: Buffer.from("echo b; touch canary").toString("base64") }), /refused/);
 });
 
 test("judge answers each record", (context) => {
@@ -191,6 +207,9 @@ test("judge answers each record", (context) => {
   const answers = stdout.trim().split("\n").map(JSON.parse);
   assert.deepEqual([status, ...answers.map(({ allow }) => allow)], [2, true, false, false]);
   assert.match(answers[2].reason, /^line 4/);
+  for (const [line, why] of [["x".repeat(2 ** 26 + 1), /64 MiB/], ["[".repeat(99), /32 levels/], [Buffer.from("{}", "utf16le"), /UTF-16/]]) {
+    assert.match(JSON.parse(prepare(context).run(["judge"], line).stdout).reason, why);
+  }
 });
 
 test("the official filesystem server works", async (context) => {

@@ -1,9 +1,11 @@
 // Queueing, cancellation and draining. A held task runs until the test opens its gate, so nothing depends on timing.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import fs from "node:fs";
 import test from "node:test";
-import { beside, httpSection, listen, loopback, mint, project, request, start, texts, toolCall, until } from "./support.mjs";
+import { beside, guard, httpSection, listen, loopback, mint, project, request, start, texts, toolCall, until } from "./support.mjs";
 
 const forever = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n";
 const make = (context, limits = "", more = "") =>
@@ -104,6 +106,17 @@ test("stdio: SIGTERM drains", async (context) => {
   task.open();
   assert.deepEqual(texts((await service.reply(task.message.id)).result), ["through\n"]);
   assert.deepEqual(await service.exited, [0, null]);
+});
+
+test("stdio: SIGTERM ends the service though its client reads nothing", async (context) => {
+  const child = spawn(guard, ["serve", make(context, "drain: 0.1")]);
+  context.after(() => child.kill("SIGKILL"));
+  // No pipe holds the answer, so once it has begun the service is stuck in writing it.
+  child.stdin.write(`${JSON.stringify({ ...request("ping"), id: "x".repeat(3e6) })}\n`);
+  await once(child.stdout, "readable");
+  child.kill("SIGTERM");
+  await until("the service has gone", () => child.exitCode !== null);
+  assert.equal(child.exitCode, 0);
 });
 
 test("a query has a time limit, and a fetch can be cancelled", async (context) => {

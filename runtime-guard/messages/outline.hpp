@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace weir::serve {
+namespace weir {
 
 /// Keeps the top level of a JSON text, with each list or object in it replaced by 0.
 class Outline {
@@ -34,4 +34,4 @@ class Outline {
   bool escaped_ = false;
 };
 
-}  // namespace weir::serve
+}  // namespace weir

@@ -6,7 +6,7 @@
 
 #include "weir/untrusted.hpp"
 
-namespace weir::serve {
+namespace weir {
 
 /// A JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string quote(std::string_view text);
@@ -15,4 +15,4 @@ void append_quoted(std::string& json, std::string_view text);
 /// For a scalar, or a list of them.
 std::string to_json(const Untrusted& value);
 
-}  // namespace weir::serve
+}  // namespace weir
