@@ -6,6 +6,7 @@ option(WEIR_ANALYZER "Build the checker (needs Clang and LLVM 22)" ${PROJECT_IS_
 option(WEIR_GUARD "Build runtime-guard" ON)
 option(WEIR_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WEIR_WERROR "Treat compiler warnings as errors" OFF)
+option(WEIR_FUZZ "Build tests/fuzz with libFuzzer (needs Clang)" OFF)
 set(WEIR_SANITIZE "" CACHE STRING "Sanitizers to build everything with: address,undefined or thread")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -21,6 +22,10 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${WEIR_WERROR}>:-Werror>)
+if(WEIR_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
 if(WEIR_SANITIZE)
   add_compile_options(-fsanitize=${WEIR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${WEIR_SANITIZE})

@@ -8,11 +8,15 @@ if(NOT weir_parsers_FOUND)
   return()
 endif()
 
-add_executable(weir-scanner
-  archive.cpp auto_run.cpp delimited.cpp elements.cpp formula.cpp html.cpp inspect.cpp item.cpp json.cpp main.cpp
+add_library(weir_formats OBJECT
+  archive.cpp auto_run.cpp delimited.cpp elements.cpp formula.cpp html.cpp inspect.cpp item.cpp json.cpp
   markdown.cpp office.cpp pdf.cpp pickle.cpp signatures.cpp xml.cpp zip_layout.cpp)
-target_link_libraries(weir-scanner PRIVATE weir_root weir_scan PkgConfig::weir_parsers)
-target_compile_definitions(weir-scanner PRIVATE _GLIBCXX_ASSERTIONS POINTERHOLDER_TRANSITION=4)
-target_compile_options(weir-scanner PRIVATE -fstack-protector-strong)
+target_link_libraries(weir_formats PUBLIC weir_root weir_scan PkgConfig::weir_parsers)
+target_compile_definitions(weir_formats PUBLIC _GLIBCXX_ASSERTIONS POINTERHOLDER_TRANSITION=4)
+target_compile_options(weir_formats PUBLIC -fstack-protector-strong)
+target_include_directories(weir_formats PUBLIC ${PROJECT_SOURCE_DIR})
+
+add_executable(weir-scanner main.cpp)
+target_link_libraries(weir-scanner PRIVATE weir_formats)
 include(../../sandbox/programs.cmake)
 weir_helper_program(weir-scanner)
