@@ -7,7 +7,7 @@ import path from "node:path";
 import test from "node:test";
 import { beside, current, httpSection, listen, loopback, mint, project } from "./support.mjs";
 
-const suite = ["--import", "./glob-for-node-20.mjs", "node_modules/@modelcontextprotocol/conformance/dist/index.js"];
+const suite = ["--import", "./older-node.mjs", "node_modules/@modelcontextprotocol/conformance/dist/index.js"];
 const tools = `tools:
   test_simple_text: {description: d, template: This is a simple text response for testing., format: plain}
   test_error_handling: {description: d, command: ["false"]}

@@ -1,4 +1,5 @@
 // Each test file is run as: node FILE WEIR_GUARD EXAMPLE_FOLDER FOLDER_OF_THE_OLDER_CLIENT
+import "./older-node.mjs";
 import { SignJWT, calculateJwkThumbprint, exportJWK, generateKeyPair } from "jose";
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
