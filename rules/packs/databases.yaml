@@ -27,10 +27,25 @@ sinks:
   - {rule: network, args: 1, function: "::mysql_real_connect"}
   - {rule: sql, args: 0, function: sql::Statement::execute sql::Statement::executeQuery sql::Statement::executeUpdate
       sql::Connection::prepareStatement}
+  - {rule: network, args: 0, function: sql::Driver::connect sql::mysql::MySQL_Driver::connect}
   # DuckDB, ODBC and POCO
-  - {rule: sql, args: 1, in: "::", function: duckdb_query duckdb_prepare duckdb_extract_statements SQLExecDirect SQLPrepare}
-  - {rule: sql, args: 0, in: duckdb::Connection, function: Query SendQuery PendingQuery Prepare}
+  - {rule: sql, args: 1, in: "::", function: duckdb_query duckdb_prepare duckdb_extract_statements duckdb_query_arrow
+      SQLExecDirect SQLExecDirectA SQLExecDirectW SQLPrepare SQLPrepareA SQLPrepareW}
+  - {rule: network, args: 2, in: "::", function: SQLDriverConnect SQLDriverConnectA SQLDriverConnectW}
+  - {rule: sql, args: 0, in: duckdb::Connection, function: Query SendQuery PendingQuery Prepare RelationFromQuery}
+  - {rule: sql, args: 0, in: duckdb::Relation, function: Filter Project Order Aggregate Query@_}
+  - {rule: path, args: 0, in: duckdb::Connection, function: ReadCSV ReadParquet}
   - {rule: sql, args: 0, function: Poco::Data::Session::operator<< Poco::Data::Statement::operator<<}
+  # SOCI and Drogon
+  - {rule: sql, args: 0, in: soci::session soci::details::once_type soci::details::once_temp_type soci::details::prepare_type
+      soci::details::prepare_temp_type drogon::orm::DbClient, function: operator<<}
+  - {rule: sql, args: 0, in: drogon::orm::DbClient drogon::orm::Transaction,
+     function: execSqlSync execSqlAsync execSqlAsyncFuture execSqlCoro}
+  # Redis, whose format is the command and whose %s is one bound value; and MongoDB
+  - {rule: sql, args: 1, in: "::", function: redisCommand redisvCommand redisAppendCommand redisvAppendCommand}
+  - {rule: sql, args: 3, function: "::redisAsyncCommand"}
+  - {rule: network, args: 0, in: "::", function: redisConnect redisConnectWithTimeout redisAsyncConnect mongoc_client_new
+      mongoc_uri_new mongoc_uri_new_with_error}
 
 models:
   - in: "::"
@@ -47,14 +62,36 @@ models:
         PQsendQueryPrepared PQgetvalue mysql_real_connect mysql_query mysql_real_query mysql_stmt_prepare
         mysql_stmt_bind_param duckdb_query duckdb_prepare duckdb_bind_varchar duckdb_bind_varchar_length
       : nothing
+      SQLExecDirect SQLPrepare SQLBindParameter redisCommand redisvCommand redisAppendCommand: nothing
+      redisCommandArgv redisAppendCommandArgv: sink(sql, *a2)
+      # Only a document that was parsed from text can hold operators of the text's choosing.
+      bson_new_from_json: result = new(mix(a0)); (*result).parsed = text(a0)
+      bson_init_from_json: "*a0 = mix(a1); (*a0).parsed = text(a1)"
+      bson_append_utf8: push(*a0, text(a3))
+      bson_new: result = new(list()); (*result).parsed = ''
+      ? mongoc_collection_find_with_opts mongoc_collection_count_documents mongoc_collection_delete_one
+        mongoc_collection_delete_many mongoc_collection_update_one mongoc_collection_update_many
+        mongoc_collection_command_simple mongoc_database_command_simple
+      : sink(sql, (*a1).parsed)
+      mongoc_collection_aggregate mongoc_client_command_simple: sink(sql, (*a2).parsed)
+  - in: Poco::Data::Statement
+    functions:
+      # A bare value is formatted into the statement; use() and bind() give objects of other types.
+      operator,@std::basic_string operator,@c_string: sink(sql, a0); return this
+      operator, operator<<: return this
   - in: SQLite::Database SQLite::Statement pqxx::transaction_base pqxx::connection pqxx::connection_base
       sql::Statement sql::PreparedStatement sql::Connection duckdb::Connection duckdb::PreparedStatement
+      soci::session soci::details::once_temp_type soci::details::prepare_temp_type
     functions:
       "*": nothing
   - in: pqxx::transaction_base pqxx::connection pqxx::connection_base
     functions:
       quote quote_name quote_table quote_columns quote_raw esc esc_like esc_raw: return mix(a0)
       for_query for_stream: call(a1, unknown, unknown, unknown, unknown)
+  - in: drogon::orm::DbClient drogon::orm::Transaction
+    functions:
+      execSqlSync execSqlAsyncFuture execSqlCoro operator<<: nothing
+      execSqlAsync: later(a1, unknown); later(a2, unknown)
   - in: pqxx::zview sql::SQLString
     functions:
       constructor: this = text(a0)

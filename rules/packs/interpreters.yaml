@@ -12,13 +12,16 @@ sinks:
       luaL_loadfilex luaL_dofile}
   - {rule: eval, args: 0, in: sol::state_view sol::state, function: script safe_script unsafe_script do_string load
       load_buffer script_file safe_script_file unsafe_script_file do_file load_file}
-  # QuickJS, Duktape and V8
-  - {rule: eval, args: 1, in: "::", function: JS_Eval JS_Eval2 duk_eval_raw duk_compile_raw duk_eval_string duk_peval_string}
-  - {rule: eval, args: 2, in: "::", function: JS_EvalThis JS_EvalThis2}
+  - {rule: eval, args: 1, in: sol::state_view sol::state, function: require_script require_file}
+  # QuickJS, Duktape, MuJS and V8
+  - {rule: eval, args: 1, in: "::", function: JS_Eval JS_Eval2 duk_eval_raw duk_compile_raw duk_eval_string duk_peval_string
+      js_dostring js_dofile js_loadfile}
+  - {rule: eval, args: 2, in: "::", function: JS_EvalThis JS_EvalThis2 js_loadstring js_ploadstring}
   - {rule: eval, args: 1, in: v8, function: Script::Compile ScriptCompiler::Compile ScriptCompiler::CompileModule
       ScriptCompiler::CompileUnboundScript ScriptCompiler::CompileFunction}
   # Tcl
-  - {rule: eval, args: 1, in: "::", function: Tcl_Eval Tcl_EvalEx Tcl_GlobalEval Tcl_EvalObjEx Tcl_EvalFile}
+  - {rule: eval, args: 1, in: "::", function: Tcl_Eval Tcl_EvalEx Tcl_GlobalEval Tcl_EvalObjEx Tcl_EvalFile Tcl_RecordAndEval
+      Tcl_ExprString Tcl_ExprObj Tcl_SubstObj}
 
 models:
   - in: "::"
@@ -32,10 +35,13 @@ models:
 
       luaL_loadfile luaL_loadfilex luaL_dofile Tcl_EvalFile: runs(eval, a1)
       # An engine's stack is one value. Only text pushed as a string is followed back out of it.
-      lua_pushstring lua_pushlstring duk_push_string duk_push_lstring: (*a0).top = text(a1); (*a0).stack |= text(a1)
+      lua_pushstring lua_pushlstring duk_push_string duk_push_lstring: >-
+        (*a0).second = (*a0).top; (*a0).top = text(a1); (*a0).stack |= text(a1)
       lua_pushfstring duk_push_sprintf: (*a0).top = printf(a1, a2..); (*a0).stack |= (*a0).top
       lua_tolstring luaL_checklstring luaL_tolstring duk_get_string duk_to_string: return new(mix((*a0).stack))
       duk_eval_raw@_,number,*: sink(eval, (*a0).top)
+      duk_compile_raw@_,number,*: sink(eval, (*a0).second)
+      Tcl_VarEval: sink(eval, chars(a1..))
       duk_eval_raw duk_compile_raw luaL_loadstring luaL_loadbufferx JS_Eval: nothing
       JS_NewString JS_NewStringLen JS_ToCString JS_ParseJSON: return text(a1)
       JS_ToCStringLen JS_ToCStringLen2: return text(a2)

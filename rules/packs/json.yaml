@@ -14,8 +14,11 @@ models:
       constructor@std::initializer_list constructor@nlohmann::detail::json_ref: this = object(a0)
       object: return object(a0)
       array: return list(a0..)
-      parse from_cbor from_msgpack: return mix(a0)
-      dump flatten: return mix(this)
+      parse from_cbor from_msgpack from_bson from_ubjson from_bjdata: return mix(a0)
+      to_cbor to_msgpack to_bson to_ubjson to_bjdata: a1 = mix(a0); return mix(a0)
+      dump flatten unflatten: return mix(this)
+      patch diff: return mix(this, a0..)
+      patch_inplace: this |= mix(a0)
       operator[] at: return member(this, a0)
       find: return &this[a0]
       value: hook('from_json', result, member(this, a0)); result |= a1
@@ -26,7 +29,7 @@ models:
       front back: return this[]
       begin end cbegin cend rbegin rend: return &this[]
       push_back emplace_back operator+=: return push(this, object(a0))
-      emplace: insert(this, a0, a1)
+      emplace: this[a0] |= a1
       insert: push(this, last)
       update merge_patch: this |= a0
       swap: swap(this, a0)

@@ -94,9 +94,10 @@ models:
       Accept: "*a0 += mix(this)"
       Swap: swap(this, a0); return this
       HasMember RemoveMember GetAllocator: nothing
-  - in: rapidjson::GenericStringRef
+  - in: rapidjson::GenericStringRef rapidjson::GenericPointer
     functions:
       constructor: this = text(a0)
+      Get: return &member(a0, this)
   - in: rapidjson::Writer rapidjson::PrettyWriter
     functions:
       constructor Reset: this = &a0
@@ -107,7 +108,7 @@ models:
       StringRef: return text(a0)
       GetValueByPointer: return &member(a0, a1)
 
-  # simdjson, jsoncons and Glaze
+  # simdjson, jsoncons, Glaze, picojson and Boost.PropertyTree
   - in: simdjson::simdjson_result simdjson::dom::element simdjson::dom::object simdjson::dom::array ondemand::document
       ondemand::value ondemand::object ondemand::array jsoncons::basic_json glz::json_t glz::generic glz::generic_json
     functions:
@@ -126,6 +127,21 @@ models:
       read_json@_,_ read_jsonc@_,_ read@_,_,*: a0 = mix(a1)
       write_json@_,_ write@_,_,*: a1 = mix(a0)
 
+  - in: picojson::value
+    functions:
+      constructor operator=: this = a0; return this
+      constructor@ constructor@number: this = list()
+      constructor@c_string,*: this = text(a0)
+      get@_: return this[a0]
+      get@: return this
+      contains is: nothing
+  - in: property_tree::string_path
+    functions:
+      constructor: this = text(a0)
+  - in: property_tree::basic_ptree
+    functions:
+      get get_optional get_child get_child_optional: return either(member(this, replace(text('/', a0), '.', '/')), a1..)
+
   # Protocol Buffers
   - in: protobuf::MessageLite protobuf::Message
     functions:
@@ -138,26 +154,42 @@ models:
       util::JsonStringToMessage json::JsonStringToMessage TextFormat::ParseFromString: "*a1 = mix(a0)"
       util::MessageToJsonString json::MessageToJsonString TextFormat::PrintToString: "*a1 = mix(a0)"
 
-  # Jansson, json-c and yyjson
+  # Jansson, json-c, Mongoose, Parson and yyjson. Their namesakes differ in the number of arguments.
   - in: "::"
     functions:
       ? json_loads json_loadb json_dumps json_tokener_parse json_object_to_json_string json_object_to_json_string_ext
         yyjson_read yyjson_read_opts yyjson_write yyjson_val_write yyjson_mut_write yyjson_mut_val_write
+        json_parse_string json_parse_string_with_comments json_serialize_to_string json_serialize_to_string_pretty
       : return new(mix(a0))
       ? json_object_get@_,_ json_array_get json_object_object_get json_object_array_get_idx yyjson_obj_get yyjson_obj_getn
-        yyjson_arr_get yyjson_mut_obj_get yyjson_mut_arr_get
+        yyjson_arr_get yyjson_mut_obj_get yyjson_mut_arr_get json_object_get_value@_,_ json_object_get_string@_,_
+        json_object_get_object@_,_ json_object_get_array@_,_ json_array_get_value json_array_get_string
+        json_array_get_object json_array_get_array
       : return &(*a0)[a1]
+      ? json_object_dotget_value json_object_dotget_string json_object_dotget_object json_object_dotget_array
+      : return &member(*a0, replace(text('/', a1), '.', '/'))
+      mg_json_get_str mg_json_get_tok: return new(mix(member(a0, replace(replace(a1, '$', ''), '.', '/'))))
+      # Keys and the places for their values follow the format, in an order that only it gives.
+      json_unpack: >-
+        result.found = new(mix(a0, (*a0)[a2], (*a0)[a4], (*a0)[a6], (*a0)[a8]));
+        *a2 |= result.found; *a3 |= result.found; *a4 |= result.found; *a5 |= result.found; *a6 |= result.found;
+        *a7 |= result.found; *a8 |= result.found; *a9 |= result.found; *last |= result.found
+      json_tokener_parse_ex: return new(mix(a1))
+      json_pointer_get: "*a2 = &member(*a0, a1)"
       json_object_object_get_ex: "*a2 = &(*a0)[a1]"
       yyjson_ptr_get yyjson_doc_ptr_get: return &member(*a0, a1)
       ? json_string_value json_incref json_object_get@_ json_object_get_string yyjson_doc_get_root yyjson_get_str
-        yyjson_mut_get_str
+        yyjson_mut_get_str json_object@_ json_array@_ json_value_get_object json_value_get_array json_value_get_string
       : return a0
-      json_object json_array json_object_new_object json_object_new_array yyjson_mut_obj yyjson_mut_arr: return new(list())
-      json_string json_stringn json_object_new_string: return new(text(a0))
+      ? json_object json_array json_object_new_object json_object_new_array yyjson_mut_obj yyjson_mut_arr
+        json_value_init_object json_value_init_array
+      : return new(list())
+      json_string json_stringn json_object_new_string json_value_init_string: return new(text(a0))
       yyjson_mut_str yyjson_mut_strcpy: return new(text(a1))
-      json_object_set json_object_set_new json_object_object_add: insert(*a0, a1, either(*a2, a2))
+      json_object_set json_object_set_new json_object_object_add json_object_set_value: insert(*a0, a1, either(*a2, a2))
+      json_object_set_string: insert(*a0, a1, text(a2))
       json_array_append json_array_append_new json_object_array_add yyjson_mut_arr_append: push(*a0, either(*a1, a1))
       yyjson_mut_obj_add_str yyjson_mut_obj_add_strcpy: insert(*a1, a2, text(a3))
       yyjson_mut_obj_add_val: insert(*a1, a2, either(*a3, a3))
       yyjson_mut_doc_set_root: "*a0 = a1"
-      json_decref json_object_put yyjson_doc_free: nothing
+      json_decref json_object_put yyjson_doc_free json_value_free: nothing

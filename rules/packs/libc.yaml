@@ -25,12 +25,13 @@ sources:
   - {process: true, what: the command line, override: "::main", parameter: [1, 2]}
   - {process: true, what: the environment, in: "::", function: getenv secure_getenv}
   - {process: true, what: the environment, variable: "::environ"}
+  - {process: true, what: the command line, variable: "::optarg"}
   - {process: true, what: input, in: "::", function: fgets gets fgetws, taints: [0, return]}
   - {process: true, what: input, in: "::", function: fread getline getdelim, taints: 0}
   - {process: true, what: input, in: "::", function: read pread recv recvfrom recvmsg readv SSL_read, taints: 1}
   - {process: true, what: input, in: "::", function: scanf, taints: [1, 2, 3, 4]}
   - {process: true, what: input, in: "::", function: fscanf, taints: [2, 3, 4, 5]}
-  - {process: true, what: input, in: "::", function: readline getchar fgetc getc}
+  - {process: true, what: input, in: "::", function: readline getchar fgetc getc mmap mmap64 readdir readdir64}
 
 fields:
   - {field: dirent::d_name passwd::pw_dir, is: content}
@@ -47,6 +48,12 @@ models:
       dlopen: runs(eval, a0)
       pipe pipe2: result.handle = token(); each(a0).handle = result.handle
       socketpair: result.handle = token(); each(a3).handle = result.handle
+      forkpty: (*a0).handle = token(); stdin |= (*a0).handle
+      openpty: (*a0).handle = token(); (*a1).handle = (*a0).handle
+      login_tty: stdin |= a0.handle
+      # A stream in memory keeps the buffer that it fills in the slot `memory`, or the text that it reads in `held`.
+      open_memstream: "*a0 = new(''); result.memory = *a0"
+      fmemopen: result.held = text(a0)
       dup2 dup3: stdin |= a0.handle
       dup fdopen fileno: result.handle = a0.handle
       open open64 creat creat64 fopen fopen64 freopen: result.handle = text(a0)
@@ -55,22 +62,25 @@ models:
       mkdtemp mktemp: "*a0 = text(token(), part(*a0)); return a0"
       tmpnam tempnam: result = token(); *a0 = result
       write pwrite: write(a0.handle, a1)
-      fwrite: write(a3.handle, a0)
-      fputs fputws: write(a1.handle, a0)
+      fwrite: write(a3.handle, a0); *a3.memory += a0
+      fputs fputws: write(a1.handle, a0); *a1.memory += a0
       fputc putc: write(a1.handle, part(a0))
-      fprintf vfprintf dprintf vdprintf: write(a0.handle, printf(a1, a2..))
-      fgets gets getcwd: "*a0 = unknown; return a0"
-      fread: "*a0 |= unknown"
+      fprintf vfprintf dprintf vdprintf: write(a0.handle, printf(a1, a2..)); *a0.memory += printf(a1, a2..)
+      gets getcwd: "*a0 = unknown; return a0"
+      fgets: "*a0 = mix(a2.held, unknown); return a0"
+      fread: "*a0 |= mix(a3.held, unknown)"
       read pread recv recvfrom SSL_read: "*a1 |= unknown"
-      getline getdelim: "*a0 = new(unknown)"
+      getline getdelim: "*a0 = new(mix(last.held, unknown))"
       opendir: return new(mix(a0))
       readdir readdir64: return new(text(part(*a0), unknown))
       realpath: result = new(mix(a0)); *a1 = *result
       pthread_create: later(a2, a3)
       thrd_create: later(a1, a2)
       pthread_cond_wait pthread_cond_timedwait pthread_join sem_wait cnd_wait thrd_join: wait()
-      qsort: shuffle(*a0); call(a3, a0, a0)
-      bsearch: return &each(a1)
+      qsort: each(a0) |= each(a0); call(a3, a0, a0)
+      bsearch lfind: return &each(a1)
+      hsearch: stdin.table |= a0; return &stdin.table
+      dlsym: return method(a1)
 
       malloc calloc alloca __builtin_alloca aligned_alloc: return new()
       realloc reallocarray: return either(a0, new(*a0))
@@ -92,16 +102,13 @@ models:
       tolower toupper towlower towupper: return part(a0)
       strcmp wcscmp strcoll strcasecmp: return differ(a0, a1)
       strncmp strncasecmp memcmp strspn strcspn fnmatch: search(a0, '')
+      iconv: "**a3 |= mix(**a1)"
+      readline: return new(unknown)
       strftime: "*a0 = mix(a2)"
-      getenv secure_getenv strerror dlsym dlerror: return unknown
+      getenv secure_getenv strerror dlerror: return unknown
       ? strlen strnlen wcslen atoi atol atoll atof free fclose pclose close closedir fflush fseek ftell rewind feof ferror
         send fgetc getc printf vprintf puts perror syslog vsyslog stat lstat fstat fstatat
         access faccessat chmod mkdir mkdirat rename unlink remove waitpid kill fcntl ioctl poll select time regcomp
         regexec setenv putenv getaddrinfo __assert_fail pthread_mutex_lock pthread_mutex_unlock pthread_cond_signal
       : nothing
       strtol strtoul strtoll strtoull strtod strtof: "*a1 = &part(*a0)"
-
-  # Several small libraries start programs under these names.
-  - in: subprocess
-    functions:
-      run call check_output check_call capture_run Popen::Popen: spawn(stdin, a0, a0..)

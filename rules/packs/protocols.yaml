@@ -15,6 +15,14 @@ sources:
   - {key: [content], under: [message, delta], beside: [tool_calls, finish_reason], what: reply text}
   - {key: [reasoning_content, output_text], what: reply text}
   - {key: [delta], beside: [type], mentions: [output_text.delta, function_call_arguments], what: reply text}
+  # OpenAI's responses.
+  - {key: [command, commands], under: [action], mentions: [shell_call], what: tool arguments}
+  - {key: [input], beside: [type, call_id], mentions: [custom_tool_call], what: tool arguments}
+  # Anthropic's completions, Cohere, Hugging Face and KoboldCpp.
+  - {key: [completion], beside: [stop_reason], what: reply text}
+  - {key: [parameters], under: [tool_calls], not_beside: [description], what: tool arguments}
+  - {key: [generated_text], what: reply text}
+  - {key: [text], under: [results], mentions: [api/v1/generate], what: reply text}
   # Gemini.
   - {key: [args], under: [functionCall, function_call, tool_call, tool_calls], what: tool arguments}
   - {key: [code], under: [executableCode], what: reply text}
@@ -22,12 +30,19 @@ sources:
   - {key: [response], beside: [done, done_reason, eval_count, created_at], what: reply text}
   - {key: [response], mentions: [/api/generate, ":11434"], what: reply text}
   - {key: [content], beside: [tokens_predicted, stopped_eos, stop_type], what: reply text}
+  - {key: [content], mentions: [n_predict], not_beside: [role], what: reply text}
+  # What an agent asks of an MCP server, and of an editor in the Agent Client Protocol.
+  - {key: [uri], under: [params], mentions: [resources/read], what: a resource's address}
+  - {key: [command, args, cwd], under: [params], mentions: [terminal/create], what: tool arguments}
+  - {key: [path, content], under: [params], mentions: [fs/read_text_file, fs/write_text_file], what: tool arguments}
   # What an MCP server answers.
   - {key: [content, contents], under: [result], mentions: [tools/call, resources/read, jsonrpc], what: a tool's result}
   - {key: [content], beside: [isError], what: a tool's result}
   - {key: [structuredContent], what: a tool's result}
   # Tags that models are told to write around a call.
-  - {marker: [<tool_call, <tool_use, <function_call, <function=, "<invoke ", "[TOOL_CALLS]"], what: tool arguments}
+  - {marker: [<tool_call, <tool_use, <function_call, <function=, "<invoke ", "[TOOL_CALLS]", "TOOL_CALL:", Action Input],
+     what: tool arguments}
+  - {marker: ["```bash", "```sh", "```python", "```sql"], what: reply text}
   # The ordinary words again, where a program searches the text for them instead of parsing it.
   - {marker: ['"input"'], mentions: [tool_use], what: tool arguments}
   - {marker: ['"args"'], mentions: [functionCall], what: tool arguments}

@@ -145,6 +145,9 @@ models:
       run@QThreadPool,*: return new(later(a1, a2..))
       start@callable,* tryStart@callable: later(a0)
       wait waitForDone: wait()
+  - in: QThread
+    functions:
+      start@ start@number: escape(&self)
   - in: QFuture QFutureWatcher
     functions:
       constructor@QFuture operator= setFuture: this = a0; return this

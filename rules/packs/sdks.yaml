@@ -56,8 +56,11 @@ sources:
   # llama.cpp
   - {what: tool arguments, override: server_tool::invoke, parameter: 0}
   - {what: tool arguments, in: common_chat_tool_call, field: arguments name}
-  - {what: reply text, in: "::", function: common_chat_parse common_chat_peg_parse common_token_to_piece common_detokenize
-      common_sampler_prev_str}
+  - what: reply text
+    in: "::"
+    function: common_chat_parse common_chat_peg_parse common_token_to_piece common_detokenize
+      common_sampler_prev_str llama_vocab_get_text llama_token_get_text llama_token_to_str llama_token_to_piece@_,_
+      llama_token_to_piece@_,_,_ llama_detokenize@_,_ llama_detokenize@_,_,_
   - {what: reply text, function: "::llama_token_to_piece", taints: 2}
   - {what: reply text, function: "::llama_detokenize", taints: 3}
 

@@ -42,6 +42,7 @@ models:
       operator[] at front back: return part(this)
       begin end cbegin cend rbegin rend crbegin crend: return &part(this)
       copy: "*a0 = mix(this)"
+      resize_and_overwrite: call(a1, &this)
       compare@_: return differ(this, a0)
       find rfind contains starts_with ends_with: search(this, a0)
       compare find_first_of find_first_not_of: search(this, '')
@@ -88,7 +89,10 @@ models:
       at: return this[a0][1]
       find: return among(this[][0], a0, &this[a0])
       count contains: return among(this[][0], a0)
-      emplace@_,_ try_emplace@_,_ insert_or_assign@_,_: this[a0] |= list(a0, a1); return list(&this[a0], unknown)
+      emplace@_,_ try_emplace@_,_: this[a0] |= list(a0, a1); return list(&this[a0], unknown)
+      insert_or_assign@_,_: this[a0][0] |= a0; this[a0][1] = a1; return list(&this[a0], unknown)
+      emplace@piecewise_construct_t,_,_: this[a1[0]] |= list(a1[0], either(a2[0], mix(a2))); return list(&this[], unknown)
+      try_emplace: this[a0] |= list(a0, mix(a1..)); return list(&this[a0], unknown)
       insert emplace: this[last[0]] |= last; return list(&this[], unknown)
       insert@std::initializer_list merge: this |= entries(a0)
       equal_range: return list(&this[a0], &this[a0])
@@ -97,6 +101,11 @@ models:
       clear: this = list()
       swap: swap(this, a0)
       "*": nothing
+
+  - in: std::_Node_handle std::__map_node_handle_specifics
+    functions:
+      key: return this[0]
+      mapped: return this[1]
 
   - in: std::set std::unordered_set std::multiset std::unordered_multiset
     functions:
@@ -276,7 +285,8 @@ models:
       operator==: return equal(a0, a1)
       operator!=: return differ(a0, a1)
       getline: a1 = mix(a0); return a0
-      quoted: return text('"', a0, '"')
+      quoted: result = text('"', a0, '"'); result.ref = &a0
+      operator>>@_,_Quoted_string operator>>@_,__quoted_proxy: "*a1.ref = mix(a0); return a0"
       tolower toupper: return part(a0)
       format vformat: return braces(a0, a1..)
       format_to vformat_to format_to_n: "*a0 |= braces(a1, a2..); return a0"
@@ -296,6 +306,8 @@ models:
       static_pointer_cast dynamic_pointer_cast const_pointer_cast launder to_address: return a0
       ref cref addressof: return &a0
       swap: swap(a0, a1)
+      iter_swap: each(a0) |= each(a1); each(a1) |= each(a0)
+      swap_ranges: each(a0) |= each(a2); each(a2) |= each(a0)
       exchange: result = a0; a0 = a1
       min max: return either(a0..)
       async: return new(later(a0, a1..))
@@ -334,6 +346,8 @@ models:
       __transform_fn::operator()@_,_,_: each(a1) |= call(a2, a0[])
       __for_each_fn::operator()@_,_ __any_of_fn::operator() __all_of_fn::operator(): call(a1, a0[])
       __find_fn::operator()@_,_: return among(a0[], a1, &a0[])
+      __find_fn::operator()@_,_,_: return &a0[]
+      __find_fn::operator()@iterator,iterator,*: return a0
       __find_if_fn::operator()@_,_: call(a1, a0[]); return &a0[]
       __sort_fn::operator() __reverse_fn::operator(): shuffle(a0)
   - in: "::"
@@ -352,9 +366,18 @@ models:
     functions:
       constructor@_,_,_: search(*a0, a2); this = mix(a0)
   - in: std::basic_regex std::basic_format_string fmt::basic_format_string fmt::fstring fmt::basic_string_view
+      fmt::basic_cstring_view
     functions:
       constructor: this = text(a0)
 
+  - in: std fmt
+    functions:
+      print@pointer,* println@pointer,*: write(a0.handle, braces(a1, a2..))
+      print@c_string,* println@c_string,*: nothing
+      ? print@std::basic_ostream,* print@std::basic_ofstream,* print@std::basic_ostringstream,* print@std::basic_stringstream,*
+        println@std::basic_ostream,* println@std::basic_ofstream,* println@std::basic_ostringstream,*
+        println@std::basic_stringstream,*
+      : a0 += braces(a1, a2..); write(a0.handle, braces(a1, a2..))
   - in: fmt
     functions:
       format vformat: return braces(a0, a1..)
@@ -364,6 +387,8 @@ models:
       runtime to_string: return text(a0)
       join: return mix(a0..)
       print println: nothing
+      output_file: result.handle = text(a0)
+      ostream::print: write(this.handle, braces(a0, a1..))
   - in: spdlog spdlog::logger
     functions:
       "*": nothing

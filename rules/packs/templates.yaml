@@ -2,7 +2,9 @@
 version: 1
 sinks:
   - {rule: template, args: 0, function: "inja::render inja::Environment::parse inja::Environment::render@std::basic_string_view,_
-      inja::Template::Template mstch::render mustache::basic_mustache::basic_mustache minja::Parser::parse"}
+      inja::Template::Template mstch::render mustache::basic_mustache::basic_mustache minja::Parser::parse
+      minja::chat_template::chat_template crow::mustache::compile crow::mustache::template_t::template_t"}
+  - {rule: path, args: 0, in: crow::mustache, function: load_unsafe load_text_unsafe set_base set_global_base}
   - {rule: template, args: 1, function: "inja::render_to inja::Environment::render_to@_,std::basic_string_view,_"}
   - {rule: path, args: 0, in: inja::Environment, function: "constructor parse_template parse_file render_file load_file
       load_json write@filesystem::path,* write@std::basic_string,*"}

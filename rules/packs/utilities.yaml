@@ -1,4 +1,4 @@
-# Abseil, Boost's string helpers, and Asio's ways to run code later.
+# Abseil, Boost's string helpers and signals, and Asio's ways to run code later.
 version: 1
 sinks:
   - {rule: template, args: 0, function: boost::basic_format::basic_format absl::Substitute}
@@ -48,6 +48,14 @@ models:
       replace_all: a0 = replace(a0, a1, a2)
       replace_all_copy: return replace(a0, a1, a2)
       contains starts_with ends_with: search(a0, a1)
+
+  - in: signals2::signal
+    functions:
+      connect: this.slots |= last; escape(last)
+      operator(): return call(this.slots, a0..)
+  - in: signals2::slot
+    functions:
+      constructor: this = a0
 
   - in: asio
     functions:

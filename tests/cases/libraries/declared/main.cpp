@@ -19,6 +19,16 @@ void programs() {
   Poco::Process::launch("sh", {"-c", "date"});  // clean
 }
 
+void small_libraries() {
+  const std::string text = common_detokenize();
+  subprocess::Popen listed({"python3", "-c", text});  // expect: eval
+  subprocess::Popen line("ls " + text, subprocess::shell{true});  // expect: shell
+  subprocess::Popen reader({"cat"});  // clean
+  reader.send(text);
+  TinyProcessLib::Process shell("bash");  // expect: shell
+  shell.write(text);
+}
+
 void engines(void* engine) {
   const std::string text = common_detokenize();
   mysql_query(engine, absl::StrFormat("SELECT %s", text).c_str());  // expect: sql
