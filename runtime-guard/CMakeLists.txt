@@ -27,6 +27,6 @@ if(PROJECT_IS_TOP_LEVEL)
   include(CMakePackageConfigHelpers)
   write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/WeirConfigVersion.cmake COMPATIBILITY SameMinorVersion)
   install(FILES ${PROJECT_SOURCE_DIR}/cmake/WeirConfig.cmake ${PROJECT_BINARY_DIR}/package/WeirConfigVersion.cmake
-    DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Weir COMPONENT guard)
-  install(DIRECTORY include/weir TYPE INCLUDE COMPONENT guard)
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Weir COMPONENT development)
+  install(DIRECTORY include/weir TYPE INCLUDE COMPONENT development)
 endif()

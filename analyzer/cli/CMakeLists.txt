@@ -14,6 +14,10 @@ add_executable(weir main.cpp)
 target_link_libraries(weir PRIVATE weir_commands CLI11::CLI11)
 # Optimising CLI11 would triple this file's compile time, to save microseconds.
 target_compile_options(weir PRIVATE -O1)
+# Debian also links LLVM's libraries into a folder that the loader searches. Elsewhere the installed program must be told.
+if(NOT EXISTS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/libLLVM-22.so OR NOT llvm_lib STREQUAL /usr/lib/llvm-22/lib)
+  set_target_properties(weir PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 install(TARGETS weir COMPONENT analyzer)
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/integration/ci/weir-ci TYPE BIN COMPONENT analyzer)
 install(FILES ${PROJECT_SOURCE_DIR}/integration/cmake/WeirCheckConfig.cmake

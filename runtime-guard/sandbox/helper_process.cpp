@@ -23,7 +23,8 @@ std::string find_helper(const std::string& name) {
   stat("/proc/self/exe", &self);
 
   for (std::string path : {own, own + "/" WEIR_HELPERS_FROM_BIN, own + "/../libexec/weir",
-                           std::string(weir_helper_dir ? weir_helper_dir : ""), std::string(WEIR_HELPERS_INSTALLED)}) {
+                           std::string(weir_helper_dir ? weir_helper_dir : ""), std::string(WEIR_HELPERS_INSTALLED),
+                           std::string("/usr/libexec/weir")}) {
     struct stat found{};
     if (path.empty() || stat(path.append("/").append(name).c_str(), &found) < 0 || !S_ISREG(found.st_mode)) continue;
     // Anyone could make a build folder in /tmp again. Trust only those who could replace this program anyway.

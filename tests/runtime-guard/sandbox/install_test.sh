@@ -12,6 +12,7 @@ prefix/bin/weir-guard sandbox --out out -- sh -c 'echo text >made.txt' </dev/nul
 test "$(cat out/made.txt)" = text
 prefix/bin/weir-guard doctor --help | grep -- --format >/dev/null
 
+cmake --install "$1" --component development --prefix "$scratch/prefix" >/dev/null
 cmake -S "$here/consumer" -B consumer -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix" -DCMAKE_CXX_COMPILER="$2" \
   -DCMAKE_CXX_FLAGS='-Wall -Wextra -Werror' >/dev/null
 cmake --build consumer

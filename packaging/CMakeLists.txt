@@ -1,0 +1,33 @@
+# install_manual(PROGRAM COMPONENT [TARGET...]) installs the program's documents, man page and shell completion.
+# The targets are further programs that supply its --help.
+function(install_manual name component)
+  set(documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/${name})
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${documents}/manual COMPONENT ${component})
+  if(CMAKE_CROSSCOMPILING)
+    message(STATUS "${name} gets no man page or completion, since it cannot be run here")
+    return()
+  endif()
+  set(made ${CMAKE_CURRENT_BINARY_DIR}/manual)
+  set(here ${CMAKE_CURRENT_SOURCE_DIR})
+  add_custom_command(OUTPUT ${made}/${name}.1 ${made}/${name} ${made}/_${name} ${made}/${name}.fish
+    COMMAND ${here}/make-manual $<TARGET_FILE:${name}> ${here}/${name}.1.in ${made}
+    DEPENDS make-manual ${name}.1.in ${name} ${ARGN} COMMENT "Writing the manual of ${name}" VERBATIM)
+  add_custom_target(${name}-manual ALL DEPENDS ${made}/${name}.1)
+  set(data ${CMAKE_INSTALL_DATADIR})
+  install(FILES ${made}/${name}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
+  install(FILES ${made}/${name} DESTINATION ${data}/bash-completion/completions COMPONENT ${component})
+  install(FILES ${made}/_${name} DESTINATION ${data}/zsh/site-functions COMPONENT ${component})
+  install(FILES ${made}/${name}.fish DESTINATION ${data}/fish/vendor_completions.d COMPONENT ${component})
+endfunction()
+
+set(CPACK_COMPONENTS_ALL "")
+if(WEIR_ANALYZER)
+  install_manual(weir analyzer)
+  list(APPEND CPACK_COMPONENTS_ALL analyzer)
+endif()
+if(WEIR_GUARD)
+  get_target_property(subcommands weir-guard MANUALLY_ADDED_DEPENDENCIES)
+  install_manual(weir-guard guard ${subcommands})
+  list(APPEND CPACK_COMPONENTS_ALL guard development)
+endif()
+include(debian.cmake)

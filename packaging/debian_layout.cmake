@@ -1,0 +1,12 @@
+# Run by CPack on the staged files: what Debian's policy wants differently from a plain installation.
+foreach(component IN LISTS CPACK_COMPONENTS_ALL)
+  set(share ${CPACK_TEMPORARY_DIRECTORY}/${component}/usr/share)
+  string(TOUPPER ${component} upper)
+  set(documents ${share}/doc/${CPACK_DEBIAN_${upper}_PACKAGE_NAME})
+  configure_file(${CPACK_WEIR_CHANGELOG} ${documents}/changelog COPYONLY NO_SOURCE_PERMISSIONS)
+  file(GLOB pages ${share}/man/man1/*.1)
+  execute_process(COMMAND gzip -9n ${documents}/changelog ${pages} COMMAND_ERROR_IS_FATAL ANY)
+  if(EXISTS ${share}/zsh/site-functions)
+    file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
+  endif()
+endforeach()
