@@ -2,6 +2,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <csignal>
 
 #include "analyzer/cli/commands.hpp"
 #include "analyzer/cli/console.hpp"
@@ -124,6 +125,8 @@ int run(std::vector<std::string> words) {
 }  // namespace weir::cli
 
 int main(int argc, char** argv) {
+  // A limit on the size of files is then an error that names the file, as a full disk is.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return weir::cli::run({argv + 1, argv + argc});
   } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "analyzer/findings/sandboxed_runs.hpp"
 #include "analyzer/ir/cache.hpp"
 #include "analyzer/project/paths.hpp"
 #include "rules/yaml_reader.hpp"
@@ -178,6 +179,7 @@ Checked check_tree(const CheckRequest& request, const Gate& gate, const fs::path
     }
     std::erase_if(unit.annotations, std::not_fn(trusted));
   }
+  outcome.sandboxed_runs = findings::sandboxed_runs(lowered.units);
   flow::Result result = flow::analyse(std::move(lowered.units), prepared.policy, request.flow);
   refuse_bad_annotations(result, outcome);
 

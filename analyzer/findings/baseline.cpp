@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <map>
 
-#include "analyzer/findings/json_io.hpp"
+#include "analyzer/project/json_io.hpp"
 #include "rules/yaml_reader.hpp"
 
 namespace weir::findings {
 namespace {
+
+using project::valid_utf8;
 
 constexpr std::pair<const char*, std::string BaselineRow::*> columns[] = {
     {"rule", &BaselineRow::rule},   {"tool", &BaselineRow::tool},
@@ -34,7 +36,7 @@ BaselineRow row_for(const Finding& finding, std::string file) {
 }
 
 std::vector<BaselineRow> load_baseline(const std::string& file) {
-  const llvm::json::Value document = load_json(file);
+  const llvm::json::Value document = project::load_json(file);
   const llvm::json::Object* top = document.getAsObject();
   if (!top || top->getString("format") != "weir-baseline" || !top->getArray("findings")) {
     throw rules::ConfigError(file + ": not a baseline; write one with 'weir baseline --output FILE'");

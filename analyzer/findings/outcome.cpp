@@ -1,5 +1,7 @@
 #include "analyzer/findings/outcome.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace weir::findings {
@@ -15,6 +17,11 @@ Verdict Outcome::verdict() const {
 }
 
 std::size_t Outcome::count(Status status) const { return std::ranges::count(findings, status, &Finding::status); }
+
+bool Outcome::is_sandboxed(const flow::Flow& flow) const {
+  return flow.mapper == "weir::Sandbox::run" ||
+         (flow.mapper == "weir::Command::run" && llvm::is_contained(sandboxed_runs, flow.trace.back().position));
+}
 
 std::string Outcome::stored_name(ir::Name file) const {
   return file == ir::Name() ? "" : (root / ir::text_of(file).str()).lexically_normal().lexically_proximate(repository);

@@ -29,7 +29,10 @@ struct Outcome {
   std::vector<Finding> findings;
   /// Flows that an approved mapper made safe: evidence, not findings.
   std::vector<flow::Flow> mapped;
+  /// Every tool that was seen, with or without a flow.
   std::vector<flow::Tool> tools;
+  /// The calls that run a weir::Command in a sandbox.
+  std::vector<ir::Position> sandboxed_runs;
   std::vector<Waiver> waivers;
   /// The mappers that the project approved itself, in weir.yaml or by annotation.
   std::vector<rules::Mapper> mappers;
@@ -49,6 +52,8 @@ struct Outcome {
 
   Verdict verdict() const;
   std::size_t count(Status status) const;
+  /// Whether what the flow steers runs in a weir::Sandbox.
+  bool is_sandboxed(const flow::Flow& flow) const;
   /// A file's name relative to the repository.
   std::string stored_name(ir::Name file) const;
   /// A file's name for someone who works in `folder`.

@@ -2,10 +2,11 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <algorithm>
+
+#include "analyzer/project/json_io.hpp"
 
 namespace weir::findings {
 namespace {
@@ -103,7 +104,7 @@ std::uint32_t SourceText::utf16_column(ir::Name file, std::uint32_t line, std::u
   if (before.empty()) return std::max(column, 1U);
   if (line == 1) before.consume_front("\xEF\xBB\xBF");
   llvm::SmallVector<llvm::UTF16, 128> units;
-  llvm::convertUTF8ToUTF16String(llvm::json::isUTF8(before) ? before.str() : llvm::json::fixUTF8(before), units);
+  llvm::convertUTF8ToUTF16String(project::valid_utf8(before), units);
   return units.size() + 1;
 }
 

@@ -112,6 +112,17 @@ bool spans_tools(const std::set<Finding*>& findings) {
 
 }  // namespace
 
+bool is_placeholder(std::string_view reason) {
+  const auto in_word = [](char c) { return llvm::isAlnum(c) || !llvm::isASCII(c); };
+  llvm::SmallVector<std::string> words;
+  for (llvm::StringRef rest = reason; !(rest = rest.drop_until(in_word)).empty(); rest = rest.drop_while(in_word)) {
+    words.push_back(rest.take_while(in_word).lower());
+  }
+  // The last is what stays of the editor's prompt when only its TODO is deleted.
+  return llvm::is_contained({"", "why", "reason", "say why this is safe"}, llvm::StringRef(llvm::join(words, " "))) ||
+         llvm::is_contained({"todo", "fixme", "tbd", "xxx"}, llvm::StringRef(words.front()));
+}
+
 std::vector<Waiver> comment_waivers(ir::Name file, const SourceText& text) {
   std::vector<Waiver> waivers;
   const std::string_view whole = text.whole(file);
@@ -148,6 +159,7 @@ void apply_waivers(std::vector<Waiver>& waivers, std::vector<Finding>& findings,
     }
     if (!waiver.terms.expires.empty() && waiver.terms.expires < today) return Waiver::State::expired;
     if (matched.empty()) return Waiver::State::stale;
+    if (is_placeholder(waiver.terms.reason)) return Waiver::State::unexplained;
     if (spans_tools(matched)) return Waiver::State::ambiguous;
     if (waiver.in_comment && trusted && !trusted(waiver)) return Waiver::State::proposed;
     waiver.findings = matched.size();
@@ -176,6 +188,8 @@ Warning warning_for(const Waiver& waiver) {
     message += " fits more than one tool (" + llvm::join(waiver.fits, ", ") +
                "), so it excuses none; give one tool's or handler's name as 'entry', or put a comment where that tool "
                "reads its argument";
+  } else if (waiver.state == Waiver::State::unexplained) {
+    message += " has no effect until its reason says why this is safe, in place of '" + waiver.terms.reason + "'";
   } else if (waiver.state == Waiver::State::proposed) {
     message += " is not on the base branch, so it has no effect yet";
   } else {

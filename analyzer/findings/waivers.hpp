@@ -17,6 +17,7 @@ struct Waiver {
     expired,    ///< It excuses nothing any more.
     ambiguous,  ///< It fits more than one tool, so it excuses none.
     proposed,   ///< A comment that the base branch lacks, while policy is taken from there.
+    unexplained,  ///< Its reason is a placeholder, so it excuses nothing.
   };
 
   /// A comment's entry is filled in when the comment is matched with a finding.
@@ -31,8 +32,11 @@ struct Waiver {
   std::set<std::string> fits;
 };
 
-inline constexpr std::array<std::string_view, 5> waiver_state_names = {"used", "stale", "expired", "ambiguous",
-                                                                       "proposed"};
+inline constexpr std::array<std::string_view, 6> waiver_state_names = {"used", "stale", "expired", "ambiguous",
+                                                                       "proposed", "unexplained"};
+
+/// Whether a reason only holds the place of one: it starts with TODO or the like, or has no words.
+bool is_placeholder(std::string_view reason);
 
 /// Each `weir: waive RULE [argument=NAME] [expires=DATE]: REASON` in the file's comments. Throws rules::ConfigError.
 std::vector<Waiver> comment_waivers(ir::Name file, const SourceText& text);

@@ -5,14 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzer/frontend/call_site.hpp"
+
 namespace weir::fix {
 
-/// Byte offsets; `end` is past the last byte.
-struct Span {
-  std::size_t begin = 0, end = 0;
-
-  bool operator==(const Span&) const = default;
-};
+using frontend::Span;
 
 struct Edit {
   Span span;

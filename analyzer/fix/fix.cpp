@@ -59,7 +59,7 @@ std::vector<Planned> plan_file(const project::Project& project, const std::vecto
   offsets.reserve(calls.size());
   for (const Rewrite* call : calls) offsets.push_back(outcome.text.offset(file, call->sink.line, call->sink.column));
   std::vector<Planned> plans;
-  for (const auto& site : read_call_sites(project, *unit, path_of(file, outcome), offsets)) {
+  for (const auto& site : frontend::read_call_sites(project, *unit, path_of(file, outcome), offsets)) {
     const auto* refusal = std::get_if<NotMechanical>(&site);
     plans.push_back(refusal ? Planned{.why_not = refusal->what()}
                             : plan_call(std::get<CallSite>(site), calls[plans.size()]->sink, outcome));

@@ -23,7 +23,8 @@ std::vector<Rewrite> rewrites(const cli::CheckRequest& request, const findings::
 /// The new text of each file that the rewrites change, by absolute path.
 project::Buffers rewritten_files(const std::vector<Rewrite>& rewrites, const findings::Outcome& outcome);
 
-/// A comment, in the file of the finding's entry, that waives it and no other tool. Not every layout allows one.
+/// A comment, in the file of the finding's entry, that waives it and no other tool once its reason is filled in.
+/// Not every layout allows one.
 std::optional<Edit> waiver_comment(const findings::Finding& finding, const findings::Outcome& outcome);
 
 }  // namespace weir::fix

@@ -11,6 +11,7 @@
 namespace weir::fix {
 namespace {
 
+using frontend::Part;
 using llvm::StringRef;
 using Parts = std::vector<Part>;
 using enum Part::Kind;

@@ -1,10 +1,13 @@
 // Turns a joined command into the shape of a weir::Command, and joined SQL into a statement with bound values.
 #pragma once
 
-#include "analyzer/fix/call_site.hpp"
+#include "analyzer/fix/edit.hpp"
 #include "analyzer/flow/flow.hpp"
 
 namespace weir::fix {
+
+using frontend::CallSite;
+using frontend::NotMechanical;
 
 /// Whether there is a rewrite for calls of the function that the flow reaches.
 bool has_rewrite(const flow::Flow& flow);

@@ -5,7 +5,7 @@
 namespace weir::fix {
 namespace {
 
-/// Whether the comment, as a new line `line` of the entry's file, would excuse the finding.
+/// Whether the comment, as a new line `line` of the entry's file, would excuse the finding once it has a reason.
 bool excuses(const Edit& comment, std::uint32_t line, const findings::Finding& finding,
              const findings::Outcome& outcome) {
   const ir::Name file = finding.flow.entry_position.file;
@@ -13,6 +13,7 @@ bool excuses(const Edit& comment, std::uint32_t line, const findings::Finding& f
   const findings::SourceText text(outcome.root, {{path, edited(outcome.text.whole(file), {comment})}});
   std::vector<findings::Waiver> waivers = findings::comment_waivers(file, text);
   std::erase_if(waivers, [&](const findings::Waiver& waiver) { return waiver.position.line != line; });
+  for (findings::Waiver& waiver : waivers) waiver.terms.reason = "as its author will give it";
   std::vector<findings::Finding> moved = outcome.findings;
   const auto move = [&](ir::Position& at) { at.line += at.file == file && at.line >= line ? 1 : 0; };
   for (findings::Finding& each : moved) {

@@ -10,18 +10,23 @@
 namespace weir::frontend {
 namespace {
 
-/// Opening a FIFO blocks and a device may never end, so to Clang they do not exist.
+/// Opening a FIFO blocks and a device may never end, so to Clang they do not exist. Nor does a file past the limit.
 class RegularFilesOnly : public llvm::vfs::ProxyFileSystem {
  public:
-  RegularFilesOnly() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+  explicit RegularFilesOnly(std::string precompiled_header)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), precompiled_header_(std::move(precompiled_header)) {}
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
     const auto found = status(path);
     if (!found) return found.getError();
-    if (!found->isRegularFile() && !found->isDirectory())
+    const bool too_large = found->getSize() > project::max_file_bytes && found->getName() != precompiled_header_;
+    if (!found->isDirectory() && (!found->isRegularFile() || too_large))
       return std::make_error_code(std::errc::no_such_file_or_directory);
     return ProxyFileSystem::openFileForRead(path);
   }
+
+ private:
+  std::string precompiled_header_;
 };
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(const project::Project& project,
@@ -30,7 +35,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(const project::Proje
   for (const project::Buffers* buffers : {&project.overlay, &input.buffers}) {
     for (const auto& [path, text] : *buffers) memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
   }
-  auto layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RegularFilesOnly>());
+  auto layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RegularFilesOnly>(input.precompiled_header));
   layers->pushOverlay(memory);
   return layers;
 }

@@ -44,6 +44,8 @@ class Scheduler {
       const std::optional<std::string> entry = cache_.read(key_of(project_.units[index]));
       if (entry && load(index, *entry, /*check=*/true)) {
         ++result.from_cache;
+      } else if (auto failure = options_.session.empty() ? std::nullopt : cache_.read(failure_key_of(index))) {
+        failures_[index] = std::move(*failure);
       } else {
         stale.insert(index);
       }
@@ -78,6 +80,8 @@ class Scheduler {
     // Whether a header is a library's decides whether its bodies are lowered.
     return key(unit.digest + unit.file + llvm::join(unit.own_files, "\n"));
   }
+
+  std::string failure_key_of(std::size_t index) const { return key(options_.session + key_of(project_.units[index])); }
 
   bool still_hold(const std::string& list_key) {
     const auto [entry, added] = lists_.try_emplace(list_key);
@@ -125,9 +129,11 @@ class Scheduler {
   void schedule(std::size_t index, const HeaderIndex* shared) {
     workers_.add({[=, this] { return lower(project_.units[index], shared); },
                   [=, this](const Workers::Outcome& outcome) {
-                    if (!outcome.succeeded && shared) return schedule(index, nullptr);
-                    if (!outcome.succeeded || !load(index, outcome.text, /*check=*/false))
+                    if (!outcome.succeeded && !outcome.out_of_time && shared) return schedule(index, nullptr);
+                    if (!outcome.succeeded || !load(index, outcome.text, /*check=*/false)) {
                       failures_[index] = outcome.text;
+                      if (!options_.session.empty()) cache_.write(failure_key_of(index), outcome.text);
+                    }
                     if (options_.on_progress) options_.on_progress(++done_, total_, project_.units[index].file);
                   }});
   }

@@ -18,8 +18,10 @@ struct Options {
   /// Lower only the units of this shard, counted from 0.
   unsigned shard = 0, shard_count = 1;
   /// What one unit may use.
-  unsigned cpu_seconds = 120;
+  unsigned cpu_seconds = 60;
   std::uint64_t memory_bytes = 6ULL << 30U;
+  /// If given, a unit that failed in an earlier run of this session is not tried again until it changes.
+  std::string session;
   std::function<void(std::size_t done, std::size_t total, const std::string& file)> on_progress;
 };
 

@@ -13,6 +13,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <system_error>
 
 namespace weir::frontend {
@@ -27,8 +28,16 @@ void check(bool succeeded, const char* call) {
 void lower_limit(int resource, rlim_t soft) {
   rlimit limit{};
   getrlimit(resource, &limit);
-  limit.rlim_cur = std::min(soft, limit.rlim_max);
+  limit.rlim_cur = std::min(soft, limit.rlim_cur);
   setrlimit(resource, &limit);
+}
+
+/// What the process holds already, which counts against RLIMIT_DATA.
+std::uint64_t data_bytes() {
+  std::ifstream sizes("/proc/self/statm");
+  std::uint64_t pages = 0;
+  for (int field = 0; field < 6; ++field) sizes >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
 }
 
 /// Clang's memory only grows, and it is read at random, so it gets one large heap of huge pages.
@@ -39,8 +48,8 @@ void reserve_heap() {
   mallopt(M_TRIM_THRESHOLD, -1);
   char* const start = static_cast<char*>(sbrk(0));
   void* volatile block = std::malloc(largest_block / 2);
-  madvise(start + (-reinterpret_cast<std::uintptr_t>(start) % page), static_cast<char*>(sbrk(0)) - start - page,
-          MADV_HUGEPAGE);
+  if (char* const end = static_cast<char*>(sbrk(0)); end > start + page)
+    madvise(start + (-reinterpret_cast<std::uintptr_t>(start) % page), end - start - page, MADV_HUGEPAGE);
   std::free(block);
 }
 
@@ -83,7 +92,7 @@ void Workers::start(Job job) {
 void Workers::serve(const Job& job, int pipe) const {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   lower_limit(RLIMIT_CPU, cpu_seconds_);
-  lower_limit(RLIMIT_DATA, memory_bytes_);
+  lower_limit(RLIMIT_DATA, data_bytes() + memory_bytes_);
   lower_limit(RLIMIT_CORE, 0);
   // A pragma in the scanned code can make Clang print.
   const int nowhere = open("/dev/null", O_RDWR);
@@ -107,6 +116,7 @@ void Workers::finish(Running running) const {
   Outcome outcome{status == 0, std::move(running.output)};
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) {
     outcome.text = "parsing took more than " + std::to_string(cpu_seconds_) + " seconds";
+    outcome.out_of_time = true;
   } else if (WIFSIGNALED(status)) {
     outcome.text = std::string("Clang crashed or ran out of memory (") + strsignal(WTERMSIG(status)) + ")";
   } else if (status != 0 && WEXITSTATUS(status) != failed_status) {

@@ -17,6 +17,7 @@ class Workers {
     bool succeeded = false;
     /// What the job returned, or why it failed.
     std::string text;
+    bool out_of_time = false;
   };
 
   struct Job {

@@ -1,8 +1,9 @@
 #include "analyzer/lsp/answers.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
-#include "analyzer/findings/json_io.hpp"
+#include "analyzer/project/json_io.hpp"
 #include "analyzer/findings/rule_text.hpp"
 #include "analyzer/fix/fix.hpp"
 #include "analyzer/report/wording.hpp"
@@ -15,6 +16,19 @@ using findings::Status;
 using llvm::json::Array;
 using llvm::json::Object;
 using llvm::json::Value;
+
+void write_range(llvm::json::OStream& out, const Range& range) {
+  out.attributeObject("range", [&] {
+    for (const auto& [name, place] : {std::pair("start", range.start), {"end", range.end}}) {
+      out.attributeObject(name, [&] {
+        out.attribute("line", place.first);
+        out.attribute("character", place.second);
+      });
+    }
+  });
+}
+
+Value parsed(const Diagnostic& shown) { return llvm::cantFail(llvm::json::parse(shown.json)); }
 
 /// One check, and its positions as the editor counts them.
 class View {
@@ -41,14 +55,8 @@ class View {
     return {finding.sink().position, finding.flow.entry_position};
   }
 
-  Object diagnostic_at(const ir::Position& at, const Finding& finding) const {
+  Diagnostic diagnostic_at(const ir::Position& at, const Finding& finding) const {
     const flow::Flow& flow = finding.flow;
-    Array trace;
-    for (const flow::TraceStep& step : flow.trace) {
-      trace.push_back(
-          Object{{"location", Object{{"uri", uri(step.position.file)}, {"range", json_of(range(step.position))}}},
-                 {"message", report::printable(report::describe(step, flow))}});
-    }
     const bool at_sink = at == finding.sink().position;
     const std::string message =
         at_sink ? report::message_of(flow)
@@ -56,12 +64,15 @@ class View {
     const Severity severity = finding.status == Status::baselined ? Severity::hint
                               : at_sink && !flow.guessed          ? Severity::error
                                                                   : Severity::warning;
-    Object result = diagnostic(range(at), severity, message);
-    const int cwe = findings::text_of(flow.rule).cwe.front();
-    result["code"] = std::string(rules::name_of(flow.rule));
-    result["codeDescription"] =
-        Object{{"href", "https://cwe.mitre.org/data/definitions/" + llvm::itostr(cwe) + ".html"}};
-    result["relatedInformation"] = std::move(trace);
+    const std::string rule(rules::name_of(flow.rule)), cwe = llvm::itostr(findings::text_of(flow.rule).cwe.front());
+    Diagnostic result = diagnostic(uri(at.file), range(at), severity, message, [&](llvm::json::OStream& out) {
+      out.attribute("code", rule);
+      out.attribute("codeDescription", Object{{"href", "https://cwe.mitre.org/data/definitions/" + cwe + ".html"}});
+      out.attributeArray("relatedInformation", [&] {
+        for (const flow::TraceStep& step : flow.trace) out.object([&] { write_step(out, step, flow); });
+      });
+    });
+    result.rule = rule;
     return result;
   }
 
@@ -73,7 +84,7 @@ class View {
     Array changes;
     for (const auto& [span, text] : edits) {
       changes.push_back(Object{{"range", json_of({place_at(span.begin), place_at(span.end)})},
-                               {"newText", findings::valid_utf8(text)}});
+                               {"newText", project::valid_utf8(text)}});
     }
     return Object{{"title", report::printable(title)},
                   {"kind", "quickfix"},
@@ -84,6 +95,14 @@ class View {
   const findings::Outcome outcome;
 
  private:
+  void write_step(llvm::json::OStream& out, const flow::TraceStep& step, const flow::Flow& flow) const {
+    out.attributeObject("location", [&] {
+      out.attribute("uri", uri(step.position.file));
+      write_range(out, range(step.position));
+    });
+    out.attribute("message", report::printable(report::describe(step, flow)));
+  }
+
   Place place(ir::Name file, std::uint32_t line, std::uint32_t column) const {
     return {line - 1, outcome.text.utf16_column(file, line, column) - 1};
   }
@@ -113,38 +132,42 @@ Value json_of(const Range& range) {
   return Object{{"start", place(range.start)}, {"end", place(range.end)}};
 }
 
-Object diagnostic(const Range& range, Severity severity, std::string_view message) {
-  return Object{{"range", json_of(range)},
-                {"severity", static_cast<int>(severity)},
-                {"source", "weir"},
-                {"message", report::printable(message)}};
+Diagnostic diagnostic(std::string uri, const Range& range, Severity severity, std::string_view message,
+                      llvm::function_ref<void(llvm::json::OStream&)> write_more) {
+  Diagnostic result{std::move(uri), range};
+  llvm::raw_string_ostream text(result.json);
+  llvm::json::OStream out(text);
+  out.object([&] {
+    write_range(out, range);
+    out.attribute("severity", static_cast<int>(severity));
+    out.attribute("source", "weir");
+    out.attribute("message", report::printable(message));
+    if (write_more) write_more(out);
+  });
+  return result;
 }
 
-Object diagnostics(const cli::CheckRequest& request, const UriOf& uri_of) {
+std::vector<Diagnostic> diagnostics(const cli::CheckRequest& request, const UriOf& uri_of) {
   const View view(request, uri_of);
-  Object files;
-  const auto add = [&](ir::Name file, Object item) {
-    files.try_emplace(view.uri(file), Array()).first->second.getAsArray()->push_back(std::move(item));
-  };
+  std::vector<Diagnostic> all;
   for (const Finding& finding : view.outcome.findings) {
     if (finding.status == Status::waived) continue;
-    for (const ir::Position& at : View::ends_of(finding)) add(at.file, view.diagnostic_at(at, finding));
+    for (const ir::Position& at : View::ends_of(finding)) all.push_back(view.diagnostic_at(at, finding));
   }
   for (const auto& [at, message] : view.outcome.warnings) {
-    if (at.file != ir::Name()) add(at.file, diagnostic(view.range(at), Severity::warning, message));
+    if (at.file != ir::Name()) all.push_back(diagnostic(view.uri(at.file), view.range(at), Severity::warning, message));
   }
   // Broken code may hide a finding, and must not look clean.
   for (const findings::Gap& gap : view.outcome.coverage.gaps) {
     if (gap.accepted || gap.file == ir::Name()) continue;
-    add(gap.file,
-        diagnostic({}, Severity::information, "Findings may be missing. This file was " + report::describe(gap)));
+    all.push_back(diagnostic(view.uri(gap.file), {}, Severity::information, "Findings may be missing. This file was " + report::describe(gap)));
   }
-  return files;
+  return all;
 }
 
 Array code_actions(const cli::CheckRequest& request, const UriOf& uri_of, const std::string& uri, const Range& range) {
   const View view(request, uri_of);
-  std::map<const Finding*, Object> chosen;
+  std::map<const Finding*, Diagnostic> chosen;
   for (const Finding& finding : view.outcome.findings) {
     for (const ir::Position& at : View::ends_of(finding)) {
       if (finding.status == Status::waived || view.uri(at.file) != uri || !view.range(at).touches(range)) continue;
@@ -157,7 +180,7 @@ Array code_actions(const cli::CheckRequest& request, const UriOf& uri_of, const 
     if (rewrite.edits.empty()) continue;
     Array mended;
     for (const auto& [finding, shown] : chosen) {
-      if (finding->sink().position == rewrite.sink) mended.push_back(Object(shown));
+      if (finding->sink().position == rewrite.sink) mended.push_back(parsed(shown));
     }
     const std::string title =
         rewrite.rule == rules::Rule::sql ? "Bind the values of the SQL at " : "Rewrite to weir::Command at ";
@@ -174,14 +197,17 @@ Array code_actions(const cli::CheckRequest& request, const UriOf& uri_of, const 
     if (!comment || !offered.emplace(file, std::to_string(comment->span.begin) + comment->text).second) continue;
     const std::string title = "Waive " + std::string(rules::name_of(flow.rule)) + " for " +
                               (flow.argument.empty() ? "" : "'" + flow.argument + "' of ") + report::tool_of(flow);
-    actions.push_back(view.action(title, file, {*comment}, Array{Object(shown)}));
+    actions.push_back(view.action(title, file, {*comment}, Array({parsed(shown)})));
   }
   return actions;
 }
 
-std::string hover_text(rules::Rule rule) {
+std::string hover_text(rules::Rule rule, bool markdown) {
   const findings::RuleText& text = findings::text_of(rule);
   const std::string name(rules::name_of(rule));
+  if (!markdown) {
+    return llvm::formatv("Weir {0}: untrusted text is used as {1}\n\n{2}\n\nFix: {3}", name, text.use, text.why, text.fix);
+  }
   const auto escaped = [](std::string_view words) {
     std::string out;
     for (const char c : words) out += llvm::StringRef("\\*_<>[]&$").contains(c) ? std::string{'\\', c} : std::string{c};

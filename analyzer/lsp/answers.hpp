@@ -14,6 +14,7 @@ struct Range {
   Place start, end;
 
   bool touches(const Range& other) const { return start <= other.end && other.start <= end; }
+  bool operator==(const Range&) const = default;
 };
 
 /// Both throw std::invalid_argument for anything else.
@@ -25,16 +26,35 @@ llvm::json::Value json_of(const Range& range);
 using UriOf = std::function<std::string(const std::string& path)>;
 
 enum class Severity : std::uint8_t { error = 1, warning, information, hint };
-llvm::json::Object diagnostic(const Range& range, Severity severity, std::string_view message);
 
-/// Runs the check, and gives a list of diagnostics for each URI that has any.
-llvm::json::Object diagnostics(const cli::CheckRequest& request, const UriOf& uri_of);
+/// It is kept as text: each of LLVM's JSON objects takes 4 KiB, and a trace has dozens.
+struct Diagnostic {
+  std::string uri;
+  Range range;
+  /// Empty unless it is a finding.
+  std::string rule;
+  std::string json;
+
+  bool operator==(const Diagnostic&) const = default;
+};
+
+void fields(auto& io, Diagnostic& each) {
+  auto& [start, end] = each.range;
+  io(each.uri, start.first, start.second, end.first, end.second, each.rule, each.json);
+}
+
+/// `write_more`, if given, adds attributes.
+Diagnostic diagnostic(std::string uri, const Range& range, Severity severity, std::string_view message,
+                      llvm::function_ref<void(llvm::json::OStream&)> write_more = {});
+
+/// Runs the check.
+std::vector<Diagnostic> diagnostics(const cli::CheckRequest& request, const UriOf& uri_of);
 
 /// Runs the check, and gives the actions for the findings that have a diagnostic in the range.
 llvm::json::Array code_actions(const cli::CheckRequest& request, const UriOf& uri_of, const std::string& uri,
                                const Range& range);
 
-/// Markdown. It holds no text from the scanned tree.
-std::string hover_text(rules::Rule rule);
+/// It holds no text from the scanned tree.
+std::string hover_text(rules::Rule rule, bool markdown);
 
 }  // namespace weir::lsp

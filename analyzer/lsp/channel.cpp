@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Errno.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,12 +11,15 @@
 #include <array>
 #include <csignal>
 
-#include "analyzer/findings/json_io.hpp"
+#include "analyzer/project/json_io.hpp"
 
 namespace weir::lsp {
 namespace {
 
 constexpr std::size_t max_header_bytes = 4096, max_message_bytes = std::size_t{256} << 20U;
+
+/// One of these ends a child's output.
+constexpr char succeeded = '\xFF', failed = '\xFE';
 
 bool write_all(int descriptor, llvm::StringRef bytes) {
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
@@ -24,10 +28,10 @@ bool write_all(int descriptor, llvm::StringRef bytes) {
   return !failed;
 }
 
-std::string text_of(const llvm::json::Value& value) {
-  std::string text;
-  llvm::raw_string_ostream(text) << value;
-  return text;
+void send_body(const std::string& body) {
+  if (!write_all(STDOUT_FILENO, "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body)) {
+    throw std::runtime_error("cannot write to the editor");
+  }
 }
 
 }  // namespace
@@ -58,13 +62,22 @@ std::optional<std::string> take_message(std::string& bytes) {
 
 void send(llvm::json::Object message) {
   message["jsonrpc"] = "2.0";
-  const std::string body = text_of(std::move(message));
-  if (!write_all(STDOUT_FILENO, "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body)) {
-    throw std::runtime_error("cannot write to the editor");
-  }
+  send_body(llvm::formatv("{0}", llvm::json::Value(std::move(message))));
 }
 
-Child::Child(const std::function<llvm::json::Value()>& work) {
+void notify(llvm::StringRef method, llvm::function_ref<void(llvm::json::OStream&)> write_params) {
+  std::string body;
+  llvm::raw_string_ostream text(body);
+  llvm::json::OStream out(text);
+  out.object([&] {
+    out.attribute("jsonrpc", "2.0");
+    out.attribute("method", method);
+    out.attributeObject("params", [&] { write_params(out); });
+  });
+  send_body(body);
+}
+
+Child::Child(const std::function<std::string()>& work) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
   process_ = fork();
@@ -74,9 +87,9 @@ Child::Child(const std::function<llvm::json::Value()>& work) {
     const int nowhere = open("/dev/null", O_RDWR);
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO}) dup2(nowhere, stream);
     try {
-      write_all(ends[1], text_of(work()));
+      write_all(ends[1], work() + succeeded);
     } catch (const std::exception& error) {
-      write_all(ends[1], text_of(findings::valid_utf8(error.what())));
+      write_all(ends[1], project::valid_utf8(error.what()) + failed);
     }
     close(ends[1]);
     _exit(0);
@@ -95,9 +108,10 @@ Child::~Child() {
   llvm::sys::RetryAfterSignal(-1, waitpid, process_, nullptr, 0);
 }
 
-std::optional<llvm::json::Value> Child::read() {
+std::optional<frontend::Workers::Outcome> Child::read() {
   if (read_some(pipe_, output_)) return std::nullopt;
-  return llvm::expectedToOptional(llvm::json::parse(output_)).value_or("the check crashed or ran out of memory");
+  if (!output_.ends_with(succeeded) && !output_.ends_with(failed)) return {{false, "the check crashed or ran out of memory"}};
+  return {{output_.ends_with(succeeded), output_.substr(0, output_.size() - 1)}};
 }
 
 }  // namespace weir::lsp

@@ -9,6 +9,8 @@
 #include <optional>
 #include <string>
 
+#include "analyzer/frontend/workers.hpp"
+
 namespace weir::lsp {
 
 /// Appends what one read gives. False at the end of the input.
@@ -19,18 +21,20 @@ std::optional<std::string> take_message(std::string& bytes);
 
 /// Writes a JSON-RPC message to stdout.
 void send(llvm::json::Object message);
+/// The same for a notification whose parameters are written as they are made.
+void notify(llvm::StringRef method, llvm::function_ref<void(llvm::json::OStream&)> write_params);
 
 /// Work in a forked process, which ends with this object. All the memory that the work takes goes with it.
 class Child {
  public:
-  explicit Child(const std::function<llvm::json::Value()>& work);
+  explicit Child(const std::function<std::string()>& work);
   ~Child();
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
   int descriptor() const { return pipe_; }
-  /// Call when the descriptor is readable. At the end, gives what the work returned, or a string for why it failed.
-  std::optional<llvm::json::Value> read();
+  /// Call when the descriptor is readable. At the end, gives what the work returned or why it failed.
+  std::optional<frontend::Workers::Outcome> read();
 
  private:
   pid_t process_ = 0;

@@ -2,15 +2,18 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Errno.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/LSP/Protocol.h>
 #include <llvm/Support/Regex.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <ctime>
 #include <list>
 
-#include "analyzer/findings/json_io.hpp"
+#include "analyzer/project/json_io.hpp"
+#include "analyzer/ir/archive.hpp"
 #include "analyzer/lsp/answers.hpp"
 #include "analyzer/lsp/channel.hpp"
 #include "analyzer/project/paths.hpp"
@@ -26,11 +29,10 @@ using llvm::json::Value;
 using llvm::lsp::ErrorCode;
 
 constexpr std::size_t max_pending_actions = 4;
-/// Past this depth the JSON parser, which recurses, is not called.
-constexpr int max_nesting = 200;
 constexpr const char* watched_files =
-    "**/{*.c,*.cc,*.cpp,*.cxx,*.h,*.hh,*.hpp,*.hxx,*.inl,*.ipp,*.cmake,CMakeLists.txt,Makefile,meson.build,"
-    "compile_commands.json,weir.yaml,weir-baseline.json}";
+    "**/{*.c,*.cc,*.cpp,*.cxx,*.c++,*.h,*.hh,*.hpp,*.hxx,*.h++,*.inl,*.ipp,*.tpp,*.tcc,*.inc,*.def,*.C,*.CPP,*.H,*.HPP,"
+    "*.cmake,*.mk,*.pro,*.in,CMakeLists.txt,Makefile,makefile,GNUmakefile,meson.build,xmake.lua,compile_commands.json,"
+    "weir*.yaml,weir*.json}";
 
 struct Document {
   std::string uri, text;
@@ -45,8 +47,8 @@ struct Workspace {
   /// The running check has seen older text.
   bool superseded = false;
   std::unique_ptr<Child> check;
-  /// Lists of diagnostics by URI, from the last check that ran to its end.
-  Object found;
+  /// From the last check that ran to its end.
+  std::vector<Diagnostic> found;
   std::string failure;
 };
 
@@ -56,7 +58,7 @@ struct PendingAction {
 };
 
 struct Published {
-  Value diagnostics = Array();
+  std::vector<Diagnostic> diagnostics;
   std::optional<std::int64_t> version;
 };
 
@@ -88,31 +90,32 @@ std::string path_in(const Object& params) {
   return real_path(spelled_path(string_in(object_in(params, "textDocument"), "uri")));
 }
 
-bool too_deep(StringRef json) {
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i < json.size() && depth <= max_nesting; ++i) {
-    const char c = json[i];
-    if (c == '\\') ++i;
-    if (c == '"') quoted = !quoted;
-    if (!quoted) depth += (c == '[' || c == '{') - (c == ']' || c == '}');
-  }
-  return depth > max_nesting;
-}
-
 void reply(const Value& id, Value result) { send(Object{{"id", id}, {"result", std::move(result)}}); }
 
 void refuse(const Value& id, ErrorCode code, StringRef message) {
   send(Object{{"id", id}, {"error", Object{{"code", static_cast<int>(code)}, {"message", message.str()}}}});
 }
 
-void notify(StringRef method, Object params) { send(Object{{"method", method}, {"params", std::move(params)}}); }
+void tell_error(StringRef method, const std::string& message) {
+  send(Object{{"method", method}, {"params", Object{{"type", 1}, {"message", message}}}});
+}
+
+void tell_diagnostics(const std::string& uri, const Published& file) {
+  notify("textDocument/publishDiagnostics", [&](llvm::json::OStream& out) {
+    out.attribute("uri", uri);
+    if (file.version) out.attribute("version", *file.version);
+    out.attributeArray("diagnostics", [&] {
+      for (const Diagnostic& each : file.diagnostics) out.rawValue(each.json);
+    });
+  });
+}
 
 class Server {
  public:
   explicit Server(cli::CheckRequest options) : options_(std::move(options)), cache_(options_.cache_folder) {
     // With no lasting cache, the checks of one session share a temporary one.
     options_.cache_folder = fs::path(cache_.path_of("")).parent_path();
+    options_.frontend.session = std::to_string(getpid()) + " " + std::to_string(std::time(nullptr));
     cli::preload();
   }
 
@@ -142,24 +145,27 @@ class Server {
 
  private:
   void receive(const std::string& text) {
-    const std::optional<Value> parsed =
-        too_deep(text) ? std::nullopt : llvm::expectedToOptional(llvm::json::parse(findings::valid_utf8(text)));
-    const Object* message = parsed ? parsed->getAsObject() : nullptr;
-    if (!message) return refuse(nullptr, ErrorCode::ParseError, "the message is not a JSON object");
-    const auto method = message->getString("method");
-    if (!method) return;
-    const Value* id = message->get("id");
+    llvm::Expected<Value> parsed = project::parse_json(text);
+    if (!parsed) return refuse(nullptr, ErrorCode::ParseError, llvm::toString(parsed.takeError()));
+    const Object* message = parsed->getAsObject();
+    const Value* id = message ? message->get("id") : nullptr;
+    const auto method = message ? message->getString("method") : std::nullopt;
+    if (!method) {
+      if (message && (message->get("result") || message->get("error"))) return;
+      return refuse(id ? *id : nullptr, ErrorCode::InvalidRequest, "a message is an object with a 'method'");
+    }
     const Object& params = object_in(*message, "params");
     try {
       id ? on_request(*method, *id, params) : on_notification(*method, params);
     } catch (const std::invalid_argument& error) {
       if (id) return refuse(*id, ErrorCode::InvalidParams, error.what());
-      notify("window/logMessage", Object{{"type", 1}, {"message", method->str() + ": " + error.what()}});
+      tell_error("window/logMessage", method->str() + ": " + error.what());
     }
   }
 
   void on_request(StringRef method, const Value& id, const Object& params) {
     if (shut_down_) return refuse(id, ErrorCode::InvalidRequest, "the server is shut down");
+    if (method == "initialize" && initialized_) return refuse(id, ErrorCode::InvalidRequest, "it is initialized");
     if (method == "initialize") return reply(id, initialize(params));
     if (!initialized_) return refuse(id, ErrorCode::ServerNotInitialized, "'initialize' must come first");
     if (method == "textDocument/hover") return reply(id, hover(params));
@@ -185,8 +191,9 @@ class Server {
       set_text(params, string_in(object_in(params, "textDocument"), "text"));
     } else if (method == "textDocument/didChange") {
       const Array* changes = params.getArray("contentChanges");
-      const Object* last = changes && !changes->empty() ? changes->back().getAsObject() : nullptr;
-      if (!last || last->get("range")) throw std::invalid_argument("a change must hold the whole text");
+      if (changes && changes->empty()) return;
+      const Object* last = changes ? changes->back().getAsObject() : nullptr;
+      if (!last || last->getObject("range")) throw std::invalid_argument("a change must hold the whole text");
       set_text(params, string_in(*last, "text"));
     } else if (method == "textDocument/didClose") {
       documents_.erase(path_in(params));
@@ -220,6 +227,7 @@ class Server {
   Object initialize(const Object& params) {
     std::vector<std::string> folders = folders_in(params, "workspaceFolders");
     if (folders.empty() && params.getString("rootUri")) folders = {spelled_path(*params.getString("rootUri"))};
+    if (folders.empty() && params.getString("rootPath")) folders = {params.getString("rootPath")->str()};
     if (!options_.project.paths.empty()) {
       const fs::path first = fs::absolute(options_.project.paths.front());
       folders = {findings::find_repository(first).value_or(fs::current_path())};
@@ -228,6 +236,9 @@ class Server {
     has_folders_ = !workspaces_.empty();
     const Object& workspace = object_in(object_in(params, "capabilities"), "workspace");
     can_watch_ = object_in(workspace, "didChangeWatchedFiles").getBoolean("dynamicRegistration").value_or(false);
+    const Array* formats =
+        object_in(object_in(object_in(params, "capabilities"), "textDocument"), "hover").getArray("contentFormat");
+    shows_markdown_ = !formats || llvm::is_contained(*formats, Value("markdown"));
     initialized_ = true;
     return Object{{"serverInfo", Object{{"name", "weir"}, {"version", WEIR_VERSION}}},
                   {"capabilities",
@@ -294,23 +305,24 @@ class Server {
       if (!due(entry.second)) continue;
       entry.second.stale = false;
       entry.second.check = std::make_unique<Child>(
-          [&] { return diagnostics(request_for(entry.first), std::bind_front(&Server::uri_of, this)); });
+          [&] { return ir::pack(diagnostics(request_for(entry.first), std::bind_front(&Server::uri_of, this))); });
     }
   }
 
   void collect(int descriptor) {
     for (auto& [root, workspace] : workspaces_) {
       if (!workspace.check || workspace.check->descriptor() != descriptor) continue;
-      std::optional<Value> result = workspace.check->read();
+      const auto result = workspace.check->read();
       if (!result) return;
       // It is reaped after the editor has its answer.
       const std::unique_ptr<Child> finished = std::move(workspace.check);
       workspace.ever_checked = true;
       if (std::exchange(workspace.superseded, false)) return;
-      if (Object* found = result->getAsObject()) workspace.found = std::move(*found);
-      const std::string failure = result->getAsString().value_or("").str();
+      auto found = result->succeeded ? ir::unpack<std::vector<Diagnostic>>(result->text) : std::nullopt;
+      if (found) workspace.found = std::move(*found);
+      const std::string failure = result->succeeded ? "" : result->text;
       if (failure != workspace.failure && !failure.empty() && !located(failure, root)) {
-        notify("window/showMessage", Object{{"type", 1}, {"message", "Weir: " + failure}});
+        tell_error("window/showMessage", "Weir: " + failure);
       }
       workspace.failure = failure;
       return publish();
@@ -318,25 +330,25 @@ class Server {
     const auto action =
         llvm::find_if(actions_, [&](const auto& each) { return each.child->descriptor() == descriptor; });
     if (action == actions_.end()) return;
-    std::optional<Value> result = action->child->read();
+    const auto result = action->child->read();
     if (!result) return;
     // A check that cannot run has said so in a diagnostic.
-    reply(action->id, result->getAsArray() ? std::move(*result) : Array());
+    reply(action->id, llvm::expectedToOptional(llvm::json::parse(result->succeeded ? result->text : "[]")).value_or(Array()));
     actions_.erase(action);
   }
 
-  /// A mistake in weir.yaml or in a waiver comment, as a URI and a diagnostic.
-  std::optional<std::pair<std::string, Object>> located(const std::string& failure, const fs::path& root) {
+  /// A mistake in weir.yaml or in a waiver comment.
+  std::optional<Diagnostic> located(const std::string& failure, const fs::path& root) {
     llvm::SmallVector<StringRef> parts;
     std::int64_t line = 0;
-    if (!llvm::Regex("^([^:\n]+):([0-9]+)(:[0-9]+)?: (.*)").match(failure, &parts)) return std::nullopt;
+    if (failure.empty() || !llvm::Regex("^([^:\n]+):([0-9]+)(:[0-9]+)?: (.*)").match(failure, &parts)) return std::nullopt;
     if (!llvm::to_integer(parts[2], line, 10) || line < 1) return std::nullopt;
     for (const fs::path& folder : {root, findings::find_repository(root).value_or(root.parent_path()), fs::path(".")}) {
       const std::string path = real_path(fs::absolute(folder / parts[1].str()));
       std::error_code unreadable;
       if (!documents_.contains(path) && !fs::exists(path, unreadable)) continue;
       const std::string message = parts[4].str() + " (findings are not updated until this is mended)";
-      return std::pair{uri_of(path), diagnostic({{line - 1, 0}, {line, 0}}, Severity::error, message)};
+      return diagnostic(uri_of(path), {{line - 1, 0}, {line, 0}}, Severity::error, message);
     }
     return std::nullopt;
   }
@@ -344,15 +356,13 @@ class Server {
   /// Tells the editor of each file whose diagnostics or version have changed.
   void publish() {
     std::map<std::string, Published> now;
-    const auto add = [&](const std::string& uri, const Value& item) {
-      Array& list = *now[uri].diagnostics.getAsArray();
+    const auto add = [&](const Diagnostic& item) {
+      std::vector<Diagnostic>& list = now[item.uri].diagnostics;
       if (workspaces_.size() == 1 || !llvm::is_contained(list, item)) list.push_back(item);
     };
     for (const auto& [root, workspace] : workspaces_) {
-      for (const auto& [uri, list] : workspace.found) {
-        for (const Value& item : *list.getAsArray()) add(uri.str(), item);
-      }
-      if (auto mistake = located(workspace.failure, root)) add(mistake->first, std::move(mistake->second));
+      llvm::for_each(workspace.found, add);
+      if (const auto mistake = located(workspace.failure, root)) add(*mistake);
     }
     for (const auto& [path, document] : documents_) {
       const auto home = workspace_of(path);
@@ -363,41 +373,35 @@ class Server {
         now[document.uri].version = document.version;
       }
     }
-    const auto tell = [](const std::string& uri, const Published& file) {
-      Object params{{"uri", uri}, {"diagnostics", file.diagnostics}};
-      if (file.version) params["version"] = *file.version;
-      notify("textDocument/publishDiagnostics", std::move(params));
-    };
     // Clearing comes first: a file that has been opened may have a new spelling, which the editor takes for the same.
     for (const auto& [uri, file] : published_) {
-      if (!now.contains(uri)) tell(uri, {});
+      if (!now.contains(uri)) tell_diagnostics(uri, {});
     }
     for (const auto& [uri, file] : now) {
       const Published& old = published_[uri];
-      if (old.version != file.version || old.diagnostics != file.diagnostics) tell(uri, file);
+      if (old.version != file.version || old.diagnostics != file.diagnostics) tell_diagnostics(uri, file);
     }
     published_ = std::move(now);
   }
 
-  std::vector<const Object*> findings_at(const std::string& uri, const Range& range) const {
-    std::vector<const Object*> found;
+  std::vector<const Diagnostic*> findings_at(const std::string& uri, const Range& range) const {
+    std::vector<const Diagnostic*> found;
     const auto file = published_.find(uri);
     if (file == published_.end()) return found;
-    for (const Value& item : *file->second.diagnostics.getAsArray()) {
-      const Object* shown = item.getAsObject();
-      if (shown->get("code") && read_range(shown->get("range")).touches(range)) found.push_back(shown);
+    for (const Diagnostic& shown : file->second.diagnostics) {
+      if (!shown.rule.empty() && shown.range.touches(range)) found.push_back(&shown);
     }
     return found;
   }
 
   Value hover(const Object& params) {
     const Place place = read_place(params.get("position"));
-    const std::vector<const Object*> found = findings_at(uri_of(path_in(params)), {place, place});
+    const std::vector<const Diagnostic*> found = findings_at(uri_of(path_in(params)), {place, place});
     if (found.empty()) return nullptr;
     std::set<std::string> texts;
-    for (const Object* shown : found) texts.insert(hover_text(*rules::rule_named(string_in(*shown, "code"))));
-    return Object{{"contents", Object{{"kind", "markdown"}, {"value", llvm::join(texts, "\n\n---\n\n")}}},
-                  {"range", *found.front()->get("range")}};
+    for (const Diagnostic* shown : found) texts.insert(hover_text(*rules::rule_named(shown->rule), shows_markdown_));
+    return Object{{"contents", Object{{"kind", shows_markdown_ ? "markdown" : "plaintext"}, {"value", llvm::join(texts, "\n\n---\n\n")}}},
+                  {"range", json_of(found.front()->range)}};
   }
 
   void start_action(const Value& id, const Object& params) {
@@ -405,8 +409,9 @@ class Server {
     const Range range = read_range(params.get("range"));
     const Array* only = object_in(params, "context").getArray("only");
     const auto home = workspace_of(path);
+    const auto holds_quick_fixes = [](const Value& kind) { return kind == "quickfix" || kind == ""; };
     // Editors ask at every move of the cursor, and most places have no finding.
-    if (home == workspaces_.end() || (only && !llvm::is_contained(*only, Value("quickfix"))) ||
+    if (home == workspaces_.end() || (only && llvm::none_of(*only, holds_quick_fixes)) ||
         findings_at(uri, range).empty()) {
       return reply(id, Array());
     }
@@ -415,7 +420,8 @@ class Server {
       drop_actions(ErrorCode::RequestCancelled, &oldest);
     }
     const auto work = [&] {
-      return code_actions(request_for(home->first), std::bind_front(&Server::uri_of, this), uri, range);
+      const Value actions = code_actions(request_for(home->first), std::bind_front(&Server::uri_of, this), uri, range);
+      return llvm::formatv("{0}", actions).str();
     };
     actions_.push_back({id, std::make_unique<Child>(work)});
   }
@@ -436,7 +442,7 @@ class Server {
   std::map<std::string, Document> documents_;
   std::map<std::string, Published> published_;
   std::list<PendingAction> actions_;
-  bool initialized_ = false, has_folders_ = false, can_watch_ = false, shut_down_ = false, exiting_ = false;
+  bool initialized_ = false, has_folders_ = false, can_watch_ = false, shows_markdown_ = true, shut_down_ = false, exiting_ = false;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "analyzer/project/guesses.hpp"
+#include "analyzer/project/json_io.hpp"
 #include "analyzer/project/paths.hpp"
 
 namespace weir::project {
@@ -15,7 +16,6 @@ using llvm::StringRef;
 
 constexpr StringRef database_name = "compile_commands.json";
 constexpr std::uint64_t max_database_bytes = 256U << 20U;
-constexpr int max_nesting = 32;
 /// For each command.
 constexpr int max_response_files = 16;
 constexpr std::uint64_t max_response_bytes = 1U << 20U;
@@ -33,19 +33,6 @@ std::string find_database(Tree& tree, const std::optional<std::filesystem::path>
     if (llvm::sys::fs::is_regular_file(path)) return path;
   }
   return "";
-}
-
-/// LLVM's parser recurses without a limit.
-bool nests_too_deeply(StringRef json) {
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t at = 0; at < json.size() && depth <= max_nesting; ++at) {
-    const char c = json[at];
-    if (c == '\\') ++at;
-    if (c == '"') in_string = !in_string;
-    if (!in_string) depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
-  }
-  return depth > max_nesting;
 }
 
 void expand(const std::vector<std::string>& words, StringRef directory, const Tree& tree, int& files_left,
@@ -87,12 +74,10 @@ Database read_database(Tree& tree, const std::optional<std::filesystem::path>& b
   if (source.path.empty()) return database;
   const auto error = [&](const std::string& problem) { return std::runtime_error(source.path + ": " + problem); };
 
-  std::string text = tree.read(source, max_database_bytes);
+  const std::string text = tree.read(source, max_database_bytes);
   if (!source.problem.empty()) throw error(source.problem);
-  if (nests_too_deeply(text)) throw error("nested more than " + std::to_string(max_nesting) + " deep");
-  if (!llvm::json::isUTF8(text)) text = llvm::json::fixUTF8(text);
-  auto json = llvm::json::parse(text);
-  if (!json) throw error("not valid JSON: " + toString(json.takeError()));
+  auto json = parse_json(text);
+  if (!json) throw error(toString(json.takeError()));
   if (!json->getAsArray()) throw error("expected a list of compile commands");
 
   std::set<const File*> from_test;

@@ -13,6 +13,7 @@
 #include "analyzer/project/database.hpp"
 #include "analyzer/project/guesses.hpp"
 #include "analyzer/project/includes.hpp"
+#include "analyzer/project/json_io.hpp"
 
 namespace weir::project {
 namespace {
@@ -243,19 +244,16 @@ Project discover(const Request& request, const rules::Policy& policy) {
 
 std::string compile_commands(const Project& project) {
   llvm::json::Array entries;
-  const auto text = [](const std::string& bytes) {
-    return llvm::json::isUTF8(bytes) ? bytes : llvm::json::fixUTF8(bytes);
-  };
   for (const Unit& unit : project.units) {
-    const std::string file = text((project.root / unit.file).string());
+    const std::string file = valid_utf8((project.root / unit.file).string());
     llvm::json::Array arguments{unit.is_cxx ? WEIR_CLANG "++" : WEIR_CLANG};
     for (const std::string& flag : llvm::concat<const std::string>(unit.flags, unit.include_flags)) {
-      arguments.push_back(text(flag));
+      arguments.push_back(valid_utf8(flag));
     }
     arguments.push_back("-c");
     arguments.push_back(file);
     entries.push_back(llvm::json::Object{
-        {"directory", text(project.root.string())}, {"file", file}, {"arguments", std::move(arguments)}});
+        {"directory", valid_utf8(project.root.string())}, {"file", file}, {"arguments", std::move(arguments)}});
   }
   return llvm::formatv("{0:2}\n", llvm::json::Value(std::move(entries))).str();
 }

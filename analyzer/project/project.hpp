@@ -12,6 +12,8 @@
 
 namespace weir::project {
 
+inline constexpr std::uint64_t max_file_bytes = 32U << 20U;
+
 /// Unsaved text by absolute path, read in place of the file on disk.
 using Buffers = std::map<std::string, std::string>;
 

@@ -12,8 +12,6 @@
 
 namespace weir::project {
 
-inline constexpr std::uint64_t max_file_bytes = 32U << 20U;
-
 enum class FileKind : std::uint8_t { c, cxx, c_header, cxx_header, fragment, other };
 
 struct File {

@@ -25,9 +25,17 @@ Array gitlab(const findings::Outcome& outcome) {
     add(rules::name_of(finding.flow.rule), finding.sink().position, finding.flow.guessed ? "major" : "critical",
         message_of(finding.flow), finding.fingerprint);
   }
+  // Issues with one fingerprint are shown as one.
+  const auto add_notice = [&](std::string_view check, const ir::Position& at, const char* severity,
+                              const std::string& text) {
+    add(check, at, severity, printable(text), ir::digest(outcome.stored_name(at.file) + '\0' + text));
+  };
   for (const findings::PolicyChange& change : changes_of(outcome)) {
-    const std::string message = printable("This change alters Weir's gate: " + describe(change));
-    add("policy", change.term.position, "major", message, ir::digest(message));
+    add_notice("policy", change.term.position, "major", "This change alters Weir's gate: " + describe(change));
+  }
+  for (const auto& [position, message] : outcome.warnings) add_notice("warning", position, "minor", message);
+  for (const findings::Gap& gap : outcome.coverage.gaps) {
+    if (!gap.accepted) add_notice("coverage", {gap.file}, "minor", "Weir's scan is incomplete: " + describe(gap));
   }
   return issues;
 }

@@ -30,6 +30,7 @@ class Writer {
         {"summary", verdict_line(outcome_)},
         {"findings", list(outcome_.findings)},
         {"mapped", list(outcome_.mapped)},
+        {"tools", list(outcome_.tools)},
         {"waivers", list(outcome_.waivers)},
         {"mappers", list(outcome_.mappers)},
         {"warnings", list(outcome_.warnings)},
@@ -87,6 +88,7 @@ class Writer {
         {"source", valid_utf8(flow.source)},
         {"sink", at(sink.position, {{"function", valid_utf8(sink.function)}, {"callee", valid_utf8(callee_of(flow))}})},
         {"mapper", text_or_null(flow.mapper)},
+        {"sandboxed", outcome_.is_sandboxed(flow)},
         {"confidence", valid_utf8(confidence_of(flow))},
         {"trace", array_of(flow.trace,
                            [&](const flow::TraceStep& step) {
@@ -99,6 +101,7 @@ class Writer {
     const flow::Flow& flow = finding.flow;
     Object result = of(flow);
     result.erase("mapper");
+    result.erase("sandboxed");
     result["fingerprint"] = finding.fingerprint;
     result["status"] = word_for(finding.status, findings::status_names);
     result["waiver"] = finding.waiver ? Value(of(outcome_.waivers[*finding.waiver])) : Value(nullptr);
@@ -114,6 +117,9 @@ class Writer {
   }
 
   Object of(const flow::Check& check) const { return at(check.position, {{"function", valid_utf8(check.function)}}); }
+  Object of(const flow::Tool& tool) const {
+    return at(tool.position, {{"name", valid_utf8(tool.name)}, {"function", valid_utf8(tool.entry)}});
+  }
   Object of(const flow::SourceSite& site) const { return at(site.position, {{"what", valid_utf8(site.what)}}); }
   Object of(const flow::UnresolvedCall& call) const {
     return at(call.position, {{"callee", text_or_null(call.callee)}});

@@ -3,11 +3,11 @@
 
 #include <llvm/Support/JSON.h>
 
-#include "analyzer/findings/json_io.hpp"
+#include "analyzer/project/json_io.hpp"
 
 namespace weir::report {
 
-using findings::valid_utf8;
+using project::valid_utf8;
 using llvm::json::Array;
 using llvm::json::Object;
 using llvm::json::Value;

@@ -62,6 +62,8 @@ class Writer {
         {"name", "Weir"}, {"semanticVersion", WEIR_VERSION}, {"rules", array_of(rules::rule_names, describe_rule)}};
     return Object{
         {"tool", Object{{"driver", Object(driver)}}},
+        // As Clang counts lines. SARIF's default lacks the last.
+        {"newlineSequences", Array{"\r\n", "\n", "\r"}},
         {"columnKind", "utf16CodeUnits"},
         {"originalUriBaseIds", Object{{"SRCROOT", Object{{"description", message("The root of the repository.")}}}}},
         {"invocations", only(Object{{"executionSuccessful", true},

@@ -20,7 +20,7 @@ std::vector<Route> routes_of(const findings::Outcome& outcome) {
   for (const findings::Finding& finding : outcome.findings) {
     routes.push_back({&finding.flow, finding.waiver ? Guarding::waived : Guarding::unguarded});
   }
-  for (const flow::Flow& flow : outcome.mapped) routes.push_back({&flow, Guarding::mapped});
+  for (const flow::Flow& flow : outcome.mapped) routes.push_back({&flow, Guarding::mapped, outcome.is_sandboxed(flow)});
   return routes;
 }
 
@@ -29,6 +29,11 @@ Array matrix(const std::vector<Route>& routes, const findings::Outcome& outcome)
   std::map<std::pair<std::string, std::string>, std::vector<Route>> by_tool;
   for (const Route& route : routes)
     by_tool[{tool_of(*route.flow), place_of(route.flow->entry_position, outcome)}].push_back(route);
+  for (const flow::Tool& tool : outcome.tools) {
+    const auto namesake = by_tool.lower_bound({tool.name, ""});
+    if (namesake == by_tool.end() || namesake->first.first != tool.name)
+      by_tool[{tool.name, place_of(tool.position, outcome)}];
+  }
   return array_of(by_tool, [](const auto& row) {
     const auto cell = [&](std::string_view rule) {
       const Tally flows = tally(row.second, bit_of(*rules::rule_named(rule)));
@@ -94,7 +99,7 @@ std::string Tally::text() const {
 
 Tally tally(const std::vector<Route>& routes, rules::RuleSet rules) {
   Tally result;
-  for (const auto& [flow, guarding] : routes) {
+  for (const auto& [flow, guarding, sandboxed] : routes) {
     if (!(rules & bit_of(flow->rule))) continue;
     ++(guarding == Guarding::unguarded ? result.unguarded
        : guarding == Guarding::waived  ? result.waived

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "analyzer/findings/json_io.hpp"
+#include "analyzer/project/json_io.hpp"
 
 namespace weir::report {
 
@@ -23,7 +23,7 @@ static bool fromJSON(const Value& value, Probe& probe, Path path) {
 }
 
 Doctor load_doctor(const std::string& file) {
-  const Value document = findings::load_json(file);
+  const Value document = project::load_json(file);
   const llvm::json::Object* top = document.getAsObject();
   if (!top || top->getString("schema") != "weir-doctor" || !top->getObject("sandbox") || !top->getObject("host")) {
     throw std::runtime_error(file + ": not the output of 'weir-guard doctor --format json'");

@@ -1,7 +1,6 @@
 #include "analyzer/report/audit/guard_log.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <map>
 #include <stdexcept>
@@ -11,18 +10,15 @@
 namespace weir::report {
 
 Object load_guard_log(const std::string& file) {
-  const auto buffer = llvm::MemoryBuffer::getFile(file);
-  if (!buffer) throw std::runtime_error(file + ": " + buffer.getError().message());
+  const std::string log = project::load_text(file, /*max_mebibytes=*/1024);
   std::map<std::array<std::string, 3>, std::size_t> runs;
   std::map<std::array<std::string, 4>, std::size_t> decisions;
   bool forgot = false;
   std::size_t number = 0;
-  for (const llvm::StringRef line : llvm::split((*buffer)->getBuffer(), '\n')) {
+  for (const llvm::StringRef line : llvm::split(log, '\n')) {
     const std::string place = file + ":" + std::to_string(++number);
     if (line.trim().empty()) continue;
-    // The parser recurses, and no entry is nested.
-    const auto parsed =
-        line.count('[') + line.count('{') > 1000 ? std::nullopt : llvm::expectedToOptional(llvm::json::parse(line));
+    const auto parsed = llvm::expectedToOptional(project::parse_json(line));
     const Object* entry = parsed ? parsed->getAsObject() : nullptr;
     const auto text = [&](const char* key) {
       if (!entry || !entry->getString(key)) throw std::runtime_error(place + ": not a line of 'weir-guard run --log'");

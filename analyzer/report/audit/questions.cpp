@@ -32,7 +32,7 @@ struct Answer {
 template <class Predicate>
 std::set<std::string> tools_with(const std::vector<Route>& routes, rules::RuleSet rules, Predicate wanted) {
   std::set<std::string> tools;
-  for (const auto& [flow, guarding] : routes) {
+  for (const auto& [flow, guarding, sandboxed] : routes) {
     if (guarding != Guarding::mapped && (rules & bit_of(flow->rule)) && wanted(*flow)) tools.insert(tool_of(*flow));
   }
   return tools;
@@ -102,11 +102,9 @@ Answer sandbox(int question, const std::string& safe, const std::string& unsafe,
   if (categories.empty()) return {.evidence = {"The doctor's output has no probe for this."}};
 
   Answer answer;
-  // A Command may or may not have been given a sandbox, and the flow does not say which.
-  std::set<std::string> outside;
-  for (const auto& [flow, guarding] : routes) {
-    if ((execution_rules & bit_of(flow->rule)) && !flow->mapper.starts_with("weir::Sandbox"))
-      outside.insert(tool_of(*flow));
+  std::set<std::string> inside, outside;
+  for (const auto& [flow, guarding, sandboxed] : routes) {
+    if (execution_rules & bit_of(flow->rule)) (sandboxed ? inside : outside).insert(tool_of(*flow));
   }
   if (!succeeded.empty()) {
     answer = {Standing::bad, unsafe, {"Succeeded in the sandbox: " + first_few(succeeded) + "."}};
@@ -121,7 +119,8 @@ Answer sandbox(int question, const std::string& safe, const std::string& unsafe,
                             counted(blocked.size() + succeeded.size() + unclear.size(), "probe") + " blocked (" +
                             llvm::join(categories, ", ") + "), in tier " + doctor->tier + ".");
   if (!doctor->lacked.empty()) answer.evidence.push_back("That tier lacks " + llvm::join(doctor->lacked, "; ") + ".");
-  if (!outside.empty()) answer.evidence.push_back("Not seen to use it:  " + named(outside) + ".");
+  if (!inside.empty()) answer.evidence.push_back("Seen to use it: " + named(inside) + ".");
+  if (!outside.empty()) answer.evidence.push_back("Not seen to use it: " + named(outside) + ".");
   return answer;
 }
 

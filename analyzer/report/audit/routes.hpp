@@ -18,6 +18,7 @@ inline constexpr std::array<std::string_view, 4> guarding_names = {"unguarded", 
 struct Route {
   const flow::Flow* flow = nullptr;
   Guarding guarding = Guarding::none;
+  bool sandboxed = false;
 };
 
 struct Tally {

@@ -7,10 +7,16 @@
 #include <variant>
 #include <vector>
 
-#include "analyzer/fix/edit.hpp"
 #include "analyzer/project/project.hpp"
 
-namespace weir::fix {
+namespace weir::frontend {
+
+/// Byte offsets; `end` is past the last byte.
+struct Span {
+  std::size_t begin = 0, end = 0;
+
+  bool operator==(const Span&) const = default;
+};
 
 /// Why a call cannot be rewritten without a person's judgement.
 struct NotMechanical : std::runtime_error {
@@ -51,4 +57,4 @@ std::vector<std::variant<CallSite, NotMechanical>> read_call_sites(const project
                                                                    const project::Unit& unit, const std::string& file,
                                                                    const std::vector<std::size_t>& offsets);
 
-}  // namespace weir::fix
+}  // namespace weir::frontend

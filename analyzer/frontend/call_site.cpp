@@ -1,4 +1,4 @@
-#include "analyzer/fix/call_site.hpp"
+#include "analyzer/frontend/call_site.hpp"
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
@@ -8,7 +8,7 @@
 
 #include "analyzer/frontend/compiler.hpp"
 
-namespace weir::fix {
+namespace weir::frontend {
 
 using namespace clang;
 
@@ -307,14 +307,14 @@ Sites read_call_sites(const project::Project& project, const project::Unit& unit
                       const std::vector<std::size_t>& offsets) {
   const auto all_refused = [&](const std::string& why) { return Sites(offsets.size(), NotMechanical(why)); };
   if (!unit.is_cxx) return all_refused("only C++ is rewritten");
-  frontend::CompilerInput input{.file = project.root / unit.file, .flags = unit.flags};
+  CompilerInput input{.file = project.root / unit.file, .flags = unit.flags};
   llvm::append_range(input.flags, unit.include_flags);
   Query query{file, offsets, all_refused("the call is not in the body of a function")};
   TextDiagnosticBuffer errors;
   FindCallsAction action(query);
-  frontend::make_compiler(project, input, errors).ExecuteAction(action);
+  make_compiler(project, input, errors).ExecuteAction(action);
   if (errors.err_begin() == errors.err_end()) return query.sites;
   return all_refused("the file does not compile here: " + errors.err_begin()->second);
 }
 
-}  // namespace weir::fix
+}  // namespace weir::frontend
