@@ -4,6 +4,7 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/xxhash.h>
 
 #include "analyzer/frontend/compiler.hpp"
 #include "analyzer/frontend/lowering.hpp"
@@ -24,14 +25,19 @@ struct Attempt {
   const project::Project& project;
   const HeaderIndex* shared = nullptr;
   StandIns& stand_ins;
+  const std::set<ir::Name>& borrowed_files;
   /// Whether another attempt may follow, so that a unit with new undeclared names need not be lowered.
   bool may_retry = true;
 
   ir::Unit unit;
   std::vector<std::string> missing, consulted;
   std::vector<Undeclared> undeclared;
+  std::vector<std::uint64_t> borrowed;
+  Inactive inactive;
   std::optional<FileNames> files;
   Visibility* visibility = nullptr;
+  /// The shared header could have caused the first error.
+  bool suspect_error = false;
   bool changed_meaning = false;
   bool found_stand_ins = false;
 };
@@ -43,11 +49,14 @@ class CollectErrors : public DiagnosticConsumer {
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
     if (!attempt_.files) return;
     const SourceLocation location = diagnostic.getLocation();
-    // Notes on the candidates of a failed call name whatever happens to be declared.
-    if (attempt_.visibility && (level >= DiagnosticsEngine::Error || is_clash(diagnostic.getID()))) {
+    const unsigned id = diagnostic.getID();
+    if (level >= DiagnosticsEngine::Error) ambiguous_ = is_ambiguity(id);
+    // Notes on the candidates of a call that fits none name whatever happens to be declared.
+    if (attempt_.visibility && (level >= DiagnosticsEngine::Error || ambiguous_ || is_clash(id))) {
       attempt_.visibility->use(location);
     }
     if (level < DiagnosticsEngine::Error) return;
+    if (attempt_.shared && attempt_.unit.error_count == 0) attempt_.suspect_error = may_blame_shared_header(diagnostic);
     if (attempt_.unit.error_count++ < max_listed_errors) {
       llvm::SmallString<128> message;
       diagnostic.FormatDiagnostic(message);
@@ -62,26 +71,48 @@ class CollectErrors : public DiagnosticConsumer {
            id == diag::note_ambiguous_candidate || id == diag::note_previous_use || id == diag::note_declared_at;
   }
 
-  void note_undeclared(const Diagnostic& diagnostic) {
-    Undeclared found;
-    switch (diagnostic.getID()) {
-      case diag::err_unknown_typename:
-      case diag::err_expected_class_name:
-      case diag::err_typename_nested_not_found:
-      case diag::err_expected_type:
-        found.is_type = true;
-        break;
-      case diag::err_undeclared_var_use:
-      case diag::err_no_template:
-      case diag::err_no_member:
-      case diag::err_no_member_template:
-      case diag::err_expected_namespace_name:
-      case diag::ext_implicit_function_decl_c99:
-      case diag::ext_implicit_lib_function_decl_c99:
-        break;
-      default:
-        return;
+  static bool is_ambiguity(unsigned id) {
+    return llvm::is_contained<unsigned>({diag::err_ovl_ambiguous_call, diag::err_ovl_ambiguous_oper_unary,
+                                         diag::err_ovl_ambiguous_oper_binary, diag::err_addr_ovl_ambiguous},
+                                        id);
+  }
+
+  static bool lacks_type(unsigned id) {
+    return llvm::is_contained<unsigned>({diag::err_unknown_typename, diag::err_expected_class_name,
+                                         diag::err_typename_nested_not_found, diag::err_expected_type},
+                                        id);
+  }
+
+  static bool lacks_name(unsigned id) {
+    return llvm::is_contained<unsigned>(
+        {diag::err_undeclared_var_use, diag::err_no_template, diag::err_no_member, diag::err_no_member_template,
+         diag::err_expected_namespace_name, diag::ext_implicit_function_decl_c99,
+         diag::ext_implicit_lib_function_decl_c99},
+        id);
+  }
+
+  static std::string word_at(const Diagnostic& diagnostic) {
+    const SourceManager& sources = diagnostic.getSourceManager();
+    llvm::SmallString<32> buffer;
+    return Lexer::getSpelling(sources.getSpellingLoc(diagnostic.getLocation()), buffer, sources, {}).str();
+  }
+
+  /// It cannot be blamed for own code's syntax, nor for the lack of a name that none of its files mentions.
+  bool may_blame_shared_header(const Diagnostic& diagnostic) const {
+    const unsigned id = diagnostic.getID();
+    if (!attempt_.files->is_own(diagnostic.getLocation())) return true;
+    if (lacks_type(id) || lacks_name(id)) {
+      const std::uint32_t name = identifier_hash(word_at(diagnostic));
+      return llvm::binary_search(attempt_.shared->identifiers, name) ||
+             llvm::binary_search(attempt_.shared->inactive_words, name);
     }
+    return (id < diag::DIAG_START_PARSE || id >= diag::DIAG_START_AST) && id != diag::err_expected &&
+           id != diag::err_expected_after;
+  }
+
+  void note_undeclared(const Diagnostic& diagnostic) {
+    Undeclared found{.is_type = lacks_type(diagnostic.getID())};
+    if (!found.is_type && !lacks_name(diagnostic.getID())) return;
     for (unsigned i = 0; i < diagnostic.getNumArgs(); ++i) {
       if (diagnostic.getArgKind(i) == DiagnosticsEngine::ak_qualtype && !found.is_type) return;
       if (diagnostic.getArgKind(i) != DiagnosticsEngine::ak_declcontext) continue;
@@ -90,22 +121,26 @@ class CollectErrors : public DiagnosticConsumer {
       if (!scope->isFileContext()) return;
       if (const auto* space = dyn_cast<NamespaceDecl>(scope)) found.scope = space->getQualifiedNameAsString();
     }
-    const SourceManager& sources = diagnostic.getSourceManager();
-    llvm::SmallString<32> buffer;
-    found.name = Lexer::getSpelling(sources.getSpellingLoc(diagnostic.getLocation()), buffer, sources, {});
+    found.name = word_at(diagnostic);
     if (isValidAsciiIdentifier(found.name)) attempt_.undeclared.push_back(std::move(found));
   }
 
   Attempt& attempt_;
+  /// The notes that come now belong to a call that fits several functions.
+  bool ambiguous_ = false;
 };
 
-class AbsorbMissingHeaders : public PPCallbacks {
+class WatchDirectives : public PPCallbacks {
  public:
-  explicit AbsorbMissingHeaders(Attempt& attempt) : attempt_(attempt) {}
+  explicit WatchDirectives(Attempt& attempt) : attempt_(attempt) {}
 
   bool FileNotFound(llvm::StringRef name) override {
     if (!llvm::is_contained(attempt_.missing, name)) attempt_.missing.push_back(name.str());
     return true;
+  }
+
+  void SourceRangeSkipped(SourceRange range, SourceLocation /*end*/) override {
+    if (attempt_.files->is_own(range.getBegin())) attempt_.inactive.emplace(range.getBegin(), range.getEnd());
   }
 
  private:
@@ -116,7 +151,17 @@ class LowerUnit : public ASTConsumer {
  public:
   LowerUnit(Attempt& attempt, CompilerInstance& compiler) : attempt_(attempt), compiler_(compiler) {}
 
-  bool shouldSkipFunctionBody(Decl* decl) override { return !attempt_.files->is_own(decl->getLocation()); }
+  bool shouldSkipFunctionBody(Decl* decl) override {
+    if (!attempt_.files->is_own(decl->getLocation())) return true;
+    // Each unit has its own instances of a template, and so needs its body.
+    const auto* function = dyn_cast<FunctionDecl>(decl);
+    if (!function || function->isTemplated() || function->getParentFunctionOrMethod() ||
+        !attempt_.borrowed_files.contains(attempt_.files->file_of(decl->getLocation()))) {
+      return false;
+    }
+    borrowed_.push_back(function);
+    return true;
+  }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     llvm::append_range(top_level_, group);
@@ -128,18 +173,22 @@ class LowerUnit : public ASTConsumer {
   void HandleTranslationUnit(ASTContext& /*context*/) override {
     Visibility* visibility = attempt_.visibility;
     const bool has_errors = attempt_.unit.error_count > 0;
-    // Errors that no missing header explains may come from the shared one.
-    attempt_.changed_meaning =
-        visibility && (visibility->changed_meaning() || (has_errors && attempt_.missing.empty()));
+    // An error that no missing header or stand-in explains may come from the shared header.
+    const bool suspect = attempt_.suspect_error && attempt_.missing.empty() && attempt_.stand_ins.empty();
+    attempt_.changed_meaning = visibility && (visibility->changed_meaning() || suspect);
     if (attempt_.changed_meaning) return;
     if (has_errors && attempt_.may_retry) {
-      attempt_.found_stand_ins = attempt_.stand_ins.extend(attempt_.undeclared, compiler_.getSema(), *attempt_.files);
+      attempt_.found_stand_ins = attempt_.stand_ins.extend(attempt_.undeclared, attempt_.inactive, compiler_.getSema(), *attempt_.files);
       if (attempt_.found_stand_ins) return;
     }
     compiler_.getDiagnostics().setSuppressAllDiagnostics(true);
     UnitLowering lowering(*attempt_.files, compiler_.getSema(), attempt_.unit);
     for (const Decl* decl : top_level_) lowering.add(decl);
     lowering.lower_all();
+    for (const FunctionDecl* function : borrowed_) {
+      attempt_.borrowed.push_back(
+          identity_of(lowering.describe.symbol(function), attempt_.files->file_of(function->getLocation())));
+    }
     if (!visibility) return;
     for (const FunctionDecl* function : lowering.library_calls) visibility->use(*function);
     attempt_.changed_meaning = visibility->changed_meaning();
@@ -149,6 +198,7 @@ class LowerUnit : public ASTConsumer {
   Attempt& attempt_;
   CompilerInstance& compiler_;
   std::vector<const Decl*> top_level_;
+  std::vector<const FunctionDecl*> borrowed_;
 };
 
 class LowerAction : public ASTFrontendAction {
@@ -159,7 +209,7 @@ class LowerAction : public ASTFrontendAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, llvm::StringRef /*file*/) override {
     FileNames& files = attempt_.files.emplace(attempt_.project, compiler.getSourceManager());
     Preprocessor& preprocessor = compiler.getPreprocessor();
-    preprocessor.addPPCallbacks(std::make_unique<AbsorbMissingHeaders>(attempt_));
+    preprocessor.addPPCallbacks(std::make_unique<WatchDirectives>(attempt_));
     if (attempt_.shared) {
       auto visibility = std::make_unique<Visibility>(*attempt_.shared, preprocessor, files);
       attempt_.visibility = visibility.get();
@@ -194,11 +244,15 @@ void run(Attempt& attempt, const project::Unit& unit) {
 
 }  // namespace
 
+std::uint64_t identity_of(ir::Symbol symbol, ir::Name file) { return symbol ^ llvm::xxh3_64bits(ir::text_of(file)); }
+
 ParsedUnit parse_unit(const project::Project& project, const project::Unit& unit, const HeaderIndex* shared) {
   StandIns stand_ins(unit.is_cxx);
+  std::set<ir::Name> borrowed_files;
+  for (const std::string& file : unit.borrowed_files) borrowed_files.insert(ir::intern(file));
   std::vector<ir::Problem> first_errors;
   for (int round = 0;; ++round) {
-    Attempt attempt{project, shared, stand_ins, round < max_stand_in_rounds};
+    Attempt attempt{project, shared, stand_ins, borrowed_files, round < max_stand_in_rounds};
     run(attempt, unit);
     if (attempt.changed_meaning || (shared && stand_ins.needs_newest_standard()))
       return parse_unit(project, unit, nullptr);
@@ -211,7 +265,7 @@ ParsedUnit parse_unit(const project::Project& project, const project::Unit& unit
     for (const std::string& name : stand_ins.names()) lowered.stand_ins.push_back(ir::intern(name));
     // The first errors name the cause; later ones are about the stand-ins.
     if (!lowered.stand_ins.empty()) lowered.errors = first_errors;
-    return {std::move(lowered), std::move(attempt.consulted), shared != nullptr};
+    return {std::move(lowered), std::move(attempt.consulted), shared != nullptr, std::move(attempt.borrowed)};
   }
 }
 

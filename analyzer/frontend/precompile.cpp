@@ -5,6 +5,7 @@
 #include "analyzer/frontend/compiler.hpp"
 #include "analyzer/frontend/parse.hpp"
 #include "analyzer/frontend/visibility.hpp"
+#include "analyzer/project/directives.hpp"
 
 namespace weir::frontend {
 
@@ -56,6 +57,15 @@ class RecordIncludes : public PPCallbacks {
     attempt_.index.files[from].includes.push_back(to);
   }
 
+  void SourceRangeSkipped(SourceRange range, SourceLocation /*end*/) override {
+    llvm::StringRef text = Lexer::getSourceText(CharSourceRange::getCharRange(range), sources_, no_language_);
+    while (!(text = text.drop_until(project::is_word)).empty()) {
+      const llvm::StringRef word = text.take_while(project::is_word);
+      if (words_.insert(identifier_hash(word)).second) attempt_.index.inactive_words.push_back(identifier_hash(word));
+      text = text.drop_front(word.size());
+    }
+  }
+
  private:
   std::uint32_t index_of(FileEntryRef file) {
     const auto [entry, added] = indexes_.try_emplace(file.getUniqueID(), indexes_.size());
@@ -66,6 +76,8 @@ class RecordIncludes : public PPCallbacks {
   Attempt& attempt_;
   const SourceManager& sources_;
   llvm::DenseMap<llvm::sys::fs::UniqueID, std::uint32_t> indexes_;
+  const LangOptions no_language_;
+  llvm::DenseSet<std::uint64_t> words_;
 };
 
 class PrecompileAction : public GeneratePCHAction {
@@ -79,10 +91,15 @@ class PrecompileAction : public GeneratePCHAction {
   }
 
   void EndSourceFileAction() override {
-    for (const auto& identifier : getCompilerInstance().getPreprocessor().getIdentifierTable()) {
-      attempt_.index.identifiers.push_back(identifier_hash(identifier.first()));
+    const Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
+    for (const auto& [name, identifier] : preprocessor.getIdentifierTable()) {
+      const MacroInfo* macro = preprocessor.getMacroInfo(identifier);
+      const bool only_a_flag = macro && !macro->isUsed() &&
+                               preprocessor.getSourceManager().isWrittenInCommandLineFile(macro->getDefinitionLoc());
+      if (!only_a_flag) attempt_.index.identifiers.push_back(identifier_hash(name));
     }
     llvm::sort(attempt_.index.identifiers);
+    llvm::sort(attempt_.index.inactive_words);
     GeneratePCHAction::EndSourceFileAction();
   }
 

@@ -33,14 +33,14 @@ struct HeaderIndex {
   std::string source;
   std::uint64_t checksum = 0;
   std::vector<File> files;
-  /// Sorted hashes of every identifier that the preprocessor met.
-  std::vector<std::uint32_t> identifiers;
+  /// Sorted hashes of every identifier that the preprocessor met, and of the words that an `#if` left out.
+  std::vector<std::uint32_t> identifiers, inactive_words;
   std::vector<Dependency> dependencies;
 };
 
 void fields(auto& io, HeaderIndex::File& file) { io(file.device, file.inode, file.includes); }
 void fields(auto& io, HeaderIndex& index) {
-  io(index.source, index.checksum, index.files, index.identifiers, index.dependencies);
+  io(index.source, index.checksum, index.files, index.identifiers, index.inactive_words, index.dependencies);
 }
 
 }  // namespace weir::frontend

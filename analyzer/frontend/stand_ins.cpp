@@ -21,8 +21,15 @@ struct Word {
   }
 };
 
-/// The tokens of own files outside directives, with padding at both ends so that neighbours can be read freely.
-std::vector<Word> own_words(Preprocessor& preprocessor, FileNames& files) {
+struct OwnWords {
+  /// The tokens that are compiled or in a `#define`, with padding at both ends so that neighbours can be read freely.
+  std::vector<Word> words;
+  /// The names in conditions. Defining one would choose other code, such as another system's.
+  llvm::StringSet<> tested;
+};
+
+OwnWords own_words(Preprocessor& preprocessor, const Inactive& inactive, FileNames& files) {
+  llvm::StringSet<> tested;
   constexpr std::size_t padding = 4;
   std::vector<Word> words(padding, {tok::semi});
   const SourceManager& sources = preprocessor.getSourceManager();
@@ -34,23 +41,31 @@ std::vector<Word> own_words(Preprocessor& preprocessor, FileNames& files) {
     const FileID file = sources.getFileID(start);
     Lexer lexer(file, sources.getBufferOrFake(file), sources, preprocessor.getLangOpts());
     bool in_directive = false;
+    llvm::StringRef directive;
+    SourceLocation inactive_until;
     for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
-      if (token.isAtStartOfLine()) in_directive = token.is(tok::hash);
-      if (token.is(tok::raw_identifier) &&
-          preprocessor.getIdentifierInfo(token.getRawIdentifier())->hadMacroDefinition()) {
-        if (!in_directive) words.push_back({tok::unknown, token.getRawIdentifier()});
-      } else if (token.is(tok::raw_identifier)) {
-        words.push_back(
-            {preprocessor.getIdentifierInfo(token.getRawIdentifier())->getTokenID(), token.getRawIdentifier()});
-      } else {
-        words.push_back({token.getKind()});
+      const llvm::StringRef text = token.is(tok::raw_identifier) ? token.getRawIdentifier() : "";
+      if (token.isAtStartOfLine()) {
+        in_directive = token.is(tok::hash);
+        directive = "";
+        if (const auto left_out = inactive.find(token.getLocation()); left_out != inactive.end())
+          inactive_until = left_out->second;
+      } else if (in_directive && directive.empty()) {
+        directive = text;
+      } else if (directive.starts_with("if") || directive.starts_with("elif")) {
+        tested.insert(text);
       }
-      // The text of a #define shows how names are used; that of other directives does not.
-      if (in_directive && words.back().text == "include") words.pop_back();
+      if (token.getLocation() < inactive_until || (!directive.empty() && directive != "define")) continue;
+      const IdentifierInfo* identifier = text.empty() ? nullptr : preprocessor.getIdentifierInfo(text);
+      if (!identifier || !identifier->hadMacroDefinition()) {
+        words.push_back({identifier ? identifier->getTokenID() : token.getKind(), text});
+      } else if (!in_directive) {
+        words.push_back({tok::unknown, text});
+      }
     }
     words.insert(words.end(), padding, {tok::semi});
   }
-  return words;
+  return {std::move(words), std::move(tested)};
 }
 
 bool is_upper_case(llvm::StringRef name) { return name.size() > 1 && name.upper() == name; }
@@ -191,8 +206,8 @@ void declare_cxx_base(llvm::raw_ostream& out, const std::map<std::string, NameUs
 
 }  // namespace
 
-bool StandIns::extend(const std::vector<Undeclared>& undeclared, Sema& sema, FileNames& files) {
-  const std::vector<Word> words = own_words(sema.getPreprocessor(), files);
+bool StandIns::extend(const std::vector<Undeclared>& undeclared, const Inactive& inactive, Sema& sema, FileNames& files) {
+  const auto [words, tested] = own_words(sema.getPreprocessor(), inactive, files);
   // A declaration that names something unknown is dropped, and its own name then looks unknown too.
   llvm::StringSet<> aliases;
   for (const Word& word : words) {
@@ -224,7 +239,7 @@ bool StandIns::extend(const std::vector<Undeclared>& undeclared, Sema& sema, Fil
   const std::size_t macros_before = macros_.size();
   for (const Word& word : words) {
     const auto text = word.is(tok::identifier) ? macro_text(&word) : std::nullopt;
-    if (text && !is_declared(word.text) && !scopes_[""].members.contains(word.text.str()))
+    if (text && !tested.contains(word.text) && !is_declared(word.text) && !scopes_[""].members.contains(word.text.str()))
       macros_.emplace(word.text, *text);
   }
   // Qt's own keywords come with this macro.

@@ -3,6 +3,8 @@
 // any use, guessed from how the code writes it. Rules then still match by name.
 #pragma once
 
+#include <clang/Basic/SourceLocation.h>
+
 #include <map>
 #include <set>
 #include <string>
@@ -15,6 +17,9 @@ class Sema;
 namespace weir::frontend {
 
 class FileNames;
+
+/// The end of each stretch of own code that an `#if` leaves out, by its start.
+using Inactive = std::map<clang::SourceLocation, clang::SourceLocation>;
 
 struct Undeclared {
   std::string name;
@@ -36,7 +41,7 @@ class StandIns {
   explicit StandIns(bool is_cxx) : is_cxx_(is_cxx) {}
 
   /// Adds stand-ins for what a parse lacked. False if there is nothing new to try.
-  bool extend(const std::vector<Undeclared>& undeclared, clang::Sema& sema, FileNames& files);
+  bool extend(const std::vector<Undeclared>& undeclared, const Inactive& inactive, clang::Sema& sema, FileNames& files);
 
   bool empty() const { return scopes_.empty() && macros_.empty() && headers_.empty() && !needs_newest_standard_; }
   /// The code uses a part of the standard library that its standard or its includes do not bring.

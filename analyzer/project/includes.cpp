@@ -74,6 +74,7 @@ class Includes::Walk {
   /// A file is `certain` if own code includes it outside any `#if`.
   void scan(File& file, bool certain, int depth) {
     includes_.tree_.load(file);
+    if (certain) closure.certain_files.push_back(&file);
     const std::vector<Include>& lines = file.directives.includes;
     const auto [known, is_new] = targets_.try_emplace(&file);
     if (is_new) {

@@ -13,6 +13,8 @@ namespace weir::project {
 struct Closure {
   /// The unit first.
   std::vector<File*> files;
+  /// The own files among them that it includes outside any `#if`.
+  std::vector<const File*> certain_files;
   std::vector<SearchFolder> folders;
   std::vector<std::string> forced;
   std::vector<LibraryInclude> library_includes;

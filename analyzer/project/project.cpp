@@ -75,8 +75,12 @@ class Discovery {
     has_cxx_ = units_.empty() || llvm::any_of(units_, [&](const Candidate& unit) { return is_cxx(unit); });
     choose_units(&File::is_header);
     settle_flags();
-    for (Candidate& unit : units_) project_.units.push_back(finish(unit));
-    llvm::sort(project_.units, [](const Unit& a, const Unit& b) { return a.file < b.file; });
+    llvm::sort(units_, [](const Candidate& a, const Candidate& b) { return a.file->path < b.file->path; });
+    llvm::DenseSet<const File*> lowered;
+    for (Candidate& unit : units_) {
+      project_.units.push_back(finish(unit, lowered));
+      lowered.insert_range(unit.closure.certain_files);
+    }
     account_for_files();
   }
 
@@ -147,6 +151,12 @@ class Discovery {
       files.emplace_back(unit.closure.files);
     }
     spread_defines(inferred, files);
+    // The GNU dialects define these words, which code written for a strict one may use as names.
+    for (const std::string word : {"linux", "unix"}) {
+      const auto tests = [&](const File& file) { return llvm::binary_search(file.directives.macros, word); };
+      if (llvm::any_of(tree_.files(), tests)) continue;
+      for (Flags* flags : inferred) flags->macros.emplace(word, "-U" + word);
+    }
     for (Candidate& unit : units_) {
       Flags& flags = unit.flags;
       flags.libcxx = unit.closure.needs_libcxx || flags.libcxx.value_or(libcxx && !unit.closure.needs_libstdcxx);
@@ -159,7 +169,7 @@ class Discovery {
     }
   }
 
-  Unit finish(Candidate& candidate) const {
+  Unit finish(Candidate& candidate, const llvm::DenseSet<const File*>& lowered) const {
     const Flags& flags = candidate.flags;
     Unit unit{.file = candidate.file->path, .is_cxx = is_cxx(candidate)};
     const std::string& standard = unit.is_cxx ? flags.cxx_standard : flags.c_standard;
@@ -186,6 +196,7 @@ class Discovery {
     for (const File* file : candidate.closure.files) {
       covered += file->digest;
       if (!file->library && file->problem.empty()) unit.own_files.push_back(file->path);
+      if (file != candidate.file && lowered.contains(file)) unit.borrowed_files.push_back(file->path);
     }
     unit.digest = ir::digest(covered);
     unit.library_includes = std::move(candidate.closure.library_includes);

@@ -54,6 +54,8 @@ struct Unit {
   std::vector<LibraryInclude> library_includes;
   /// The own files that it may include, and itself first.
   std::vector<std::string> own_files;
+  /// Those of them that an earlier unit is sure to include, and so will lower.
+  std::vector<std::string> borrowed_files;
   /// Covers the flags, and the name and content of every file in the tree that the unit may include.
   /// It does not change when the whole tree moves.
   std::string digest;

@@ -32,6 +32,17 @@ test('a finding shows at the sink and the entry, with its trace and the rule on 
   assert.equal(await editor.stop(), 0);
 });
 
+test('an editor that shows no Markdown gets plain text on hover', async (t) => {
+  const editor = new Editor(WEIR, new Folder(server).path, cache);
+  t.after(() => editor.server.kill());
+  await editor.start({ rootPath: editor.folder, capabilities: { textDocument: { hover: { contentFormat: ['plaintext'] } } } });
+  await editor.settle(entry);
+  const position = editor.diagnostics(sink)[0].range.start;
+  const { contents } = (await editor.request('textDocument/hover', { textDocument: { uri: editor.uri(sink) }, position })).result;
+  assert.equal(contents.kind, 'plaintext');
+  assert.match(contents.value, /^Weir shell: [^*]*$/);
+});
+
 test('unsaved text in one file clears the finding in another, until it is closed', async (t) => {
   const editor = await open(t);
   await editor.settle(entry, server[entry].replace(/run\(.*/, 'run("date");'));
@@ -69,12 +80,15 @@ test('a half-typed waiver or policy is marked, and hides nothing', async (t) => 
   assert.deepEqual([editor.diagnostics('weir.yaml'), editor.diagnostics(sink)], [[], []]);
 });
 
-test('the waiver action excuses one tool of those that share a sink', async (t) => {
+test('the waiver action excuses one tool of those that share a sink, once it has a reason', async (t) => {
   const editor = await open(t, { 'src/other.c': tool('other').replaceAll('\n', '\r\n') });
   const actions = await editor.actions(sink, editor.diagnostics(sink)[0].range);
   assert.deepEqual(actions.map((each) => each.title), ["Waive shell for 'command' of bash", "Waive shell for 'command' of other"]);
   await editor.apply(actions[1]);
   assert.match(editor.text('src/other.c'), /\r\n {2}\/\/ weir: waive shell argument=command: [^\r]+\r\n {2}run\(/);
+  assert.equal(editor.diagnostics(sink).length, 2);
+  assert.match(editor.diagnostics('src/other.c').at(-1).message, /no effect until its reason/);
+  await editor.settle('src/other.c', editor.text('src/other.c').replace(/TODO.*/, 'it only runs in a test'));
   assert.deepEqual([sink, entry, 'src/other.c'].map((name) => editor.diagnostics(name).length), [1, 1, 0]);
 });
 
@@ -114,7 +128,8 @@ test('bad messages get errors, and the server goes on', async (t) => {
   editor.notify('textDocument/didOpen', { textDocument: { uri: 'untitled:1', text: 'int' } });
   assert.equal((await editor.request('textDocument/hover', {})).error.code, -32602);
   assert.equal((await editor.request('weir/none')).error.code, -32601);
-  assert.equal(editor.messages.filter((message) => message.error?.code === -32700).length, 3);
+  assert.deepEqual(editor.messages.filter(({ id }) => id === null).map(({ error }) => error.code), [-32700, -32700, -32600]);
+  assert.equal((await editor.request('initialize', { capabilities: {} })).error.code, -32600);
   await editor.settle(entry);
   assert.equal(editor.diagnostics(sink).length, 1);
   editor.server.stdin.end();

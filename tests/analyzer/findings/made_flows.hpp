@@ -55,7 +55,9 @@ class MadeFlows {
                                                           {sink, find(route.sink_text), "run", "system"}}});
   }
 
-  void waive(rules::Waiver terms) { outcome.waivers.push_back({std::move(terms), {ir::intern("weir.yaml"), 3}}); }
+  void waive(rules::Waiver terms) {
+    if (terms.reason.empty()) terms.reason = "by design";
+    outcome.waivers.push_back({std::move(terms), {ir::intern("weir.yaml"), 3}}); }
 
   const findings::Outcome& judged(const std::optional<std::vector<findings::BaselineRow>>& baseline = {}) {
     findings::judge(outcome, result, baseline, "2030-06-15");

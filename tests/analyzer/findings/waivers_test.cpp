@@ -53,6 +53,18 @@ TEST(Waiver, IsStaleForAnotherEntryRuleOrArgument) {
   }
 }
 
+TEST(Waiver, WithAPlaceholderForItsReasonExcusesNothing) {
+  for (const char* reason : {"TODO: say why this is safe", "say why this is safe", "(fixme)", "TBD", "...", "<REASON>"}) {
+    MadeFlows made = two_tools();
+    made.waive({.entry = "bash", .reason = reason});
+    EXPECT_THAT(open_tools(made.judged()), ElementsAre("bash", "grep")) << reason;
+    EXPECT_THAT(made.outcome.warnings.at(0).message, HasSubstr("no effect until its reason"));
+  }
+  for (const char* reason : {"todos are the user's own", "runs the todo list", "设计如此"}) {
+    EXPECT_THAT(open_tools(with_waiver(two_tools(), {.entry = "bash", .reason = reason})), ElementsAre("grep"));
+  }
+}
+
 TEST(Waiver, HoldsThroughItsLastDay) {
   EXPECT_THAT(open_tools(with_waiver(two_tools(), {.entry = "bash", .expires = "2030-06-15"})), ElementsAre("grep"));
   MadeFlows made = two_tools();

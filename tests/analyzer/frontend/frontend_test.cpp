@@ -72,6 +72,64 @@ TEST_F(Frontend, ParsesAgainOnlyWhatAnEditReaches) {
   EXPECT_THAT(listing_of(lowered), HasSubstr("\"2\""));
 }
 
+TEST_F(Frontend, LowersAHeaderOnceAndLosesNothingThatOnlyALaterUnitSees) {
+  tree.write("common.hpp", R"(template <class T> T same(T value) { return value; }
+    inline long common() { return same(1L); }
+    #ifdef IMPLEMENTATION
+    int implemented() { return 2; }
+    #endif
+    )");
+  tree.write("a.cpp", "#include \"common.hpp\"\n");
+  tree.write("b.cpp", "#include \"common.hpp\"\nchar b() { return same('b') + common(); }\n");
+  tree.write("c.cpp", "#define IMPLEMENTATION\n#include \"common.hpp\"\n");
+  const auto names = [&] {
+    std::vector<std::string> all;
+    for (const ir::Unit& unit : lower().units) {
+      for (const ir::Function& function : unit.functions) all.push_back(ir::text_of(function.name).str());
+    }
+    return all;
+  };
+  const auto every_function = testing::UnorderedElementsAre("common", "same", "same", "b", "implemented");
+  EXPECT_THAT(names(), every_function);
+  EXPECT_EQ(lower().from_cache, 3);
+  tree.write("a.cpp", "#include \"common.hpp\"\n#pragma clang __debug crash\n");
+  EXPECT_THAT(names(), every_function);
+}
+
+TEST_F(Frontend, NeverStandsInForAMacroThatChoosesCode) {
+  tree.write("a.cpp", R"(#include <no_such_header.h>
+    #ifdef _WIN32
+    void on_windows() {}
+    #else
+    void on_linux() {}
+    #endif
+    #if 0
+    SOME_EXPORT void inactive();
+    #endif
+    LIB_EXPORT void exported(Unknown) {}
+    )");
+  const Lowered lowered = lower();
+  EXPECT_THAT(listing_of(lowered), testing::AllOf(HasSubstr("on_linux at"), HasSubstr("exported at")));
+  EXPECT_THAT(lowered.units.at(0).stand_ins, testing::ElementsAre(ir::intern("Unknown"), ir::intern("LIB_EXPORT")));
+}
+
+TEST_F(Frontend, TakesUnixForANameUnlessItIsTested) {
+  tree.write("a.cpp", "struct Address { int unix; };\n");
+  EXPECT_EQ(lower().units.at(0).error_count, 0);
+  tree.write("a.cpp", "#if unix\nvoid on_unix() {}\n#endif\n");
+  EXPECT_THAT(listing_of(lower()), HasSubstr("on_unix at"));
+}
+
+TEST_F(Frontend, GivesUpTheSharedHeaderForANameThatItsOrderHides) {
+  const test::ScratchDir system;
+  system.write("first.h", "#define FIRST_H\n");
+  system.write("second.h", "#pragma once\n#ifdef FIRST_H\nint with_first();\n#endif\n");
+  tree.write("a.cpp", "#include <second.h>\n#include <first.h>\n");
+  tree.write("b.cpp", "#include <first.h>\n#include <second.h>\nint b() { return with_first(); }\n");
+  const cli::CheckRequest request{.project = {.paths = {tree.path()}, .flags = {"-isystem", system.path()}}};
+  EXPECT_THAT(cli::lower(cli::discover(request), request).units.at(1).stand_ins, testing::IsEmpty());
+}
+
 TEST_F(Frontend, NoticesAHeaderOutsideTheTreeAppearAndChange) {
   const test::ScratchDir system;
   tree.write("a.c", "#include <late.h>\nconst char *name(void) { return NAME; }\n");
@@ -121,13 +179,29 @@ TEST_F(Frontend, LosesOneFileToACrashOrAHang) {
   EXPECT_THAT(lowered.skipped[0].reason, HasSubstr("crashed"));
 }
 
-TEST_F(Frontend, ReadsPastAnIncludeOfAFifoOrOfItself) {
+TEST_F(Frontend, LosesOneFileToATemplateExplosionAndTriesItOnceInASession) {
+  tree.write("explodes.cpp", R"(template <int n, class T> struct Tree : Tree<n - 1, T*>, Tree<n - 1, T(*)()> {};
+    template <class T> struct Tree<0, T> {};
+    Tree<60, int> tree;)");
+  tree.write("sound.cpp", "void sound() {}\n");
+  std::size_t parsed = 0;
+  const Options options{.cpu_seconds = 1, .session = "one", .on_progress = [&](auto...) { ++parsed; }};
+  for (int run = 0; run < 2; ++run) {
+    const Lowered lowered = lower(options);
+    EXPECT_THAT(listing_of(lowered), HasSubstr("sound at"));
+    EXPECT_EQ(lowered.skipped.at(0).reason, "parsing took more than 1 seconds");
+    EXPECT_EQ(parsed, 2);
+  }
+}
+
+TEST_F(Frontend, ReadsPastAnIncludeOfAFifoADeviceAHugeFileOrItself) {
   ASSERT_EQ(mkfifo((tree.path() / "pipe.h").c_str(), 0600), 0);
-  tree.write("loop.h", "#include \"loop.h\"\n");
-  tree.write("a.c", "#include \"pipe.h\"\n#include \"loop.h\"\nvoid after(void) {}\n");
+  tree.write("loop.h", "#include \"loop.h\"\n#include \"loop.h\"\n");
+  fs::resize_file(tree.write("huge.h", ""), project::max_file_bytes + 1);
+  tree.write("a.c", "#include \"pipe.h\"\n#include \"/dev/zero\"\n#include \"huge.h\"\n#include \"loop.h\"\nvoid after(void) {}\n");
   const Lowered lowered = lower();
   EXPECT_THAT(listing_of(lowered), HasSubstr("after at"));
-  EXPECT_EQ(lowered.units.at(0).missing_headers, std::vector{ir::intern("pipe.h")});
+  EXPECT_EQ(lowered.units.at(0).missing_headers, (std::vector{ir::intern("pipe.h"), ir::intern("/dev/zero"), ir::intern("huge.h")}));
 }
 
 }  // namespace

@@ -65,6 +65,12 @@ TEST(Questions, AGoodSandboxSaysNothingOfToolsOutsideIt) {
   EXPECT_EQ(standings(one_tool("weir::Command::run"), doctor_with("pass")), "good good partly partly partly ");
 }
 
+TEST(Questions, ACommandInASandboxIsInside) {
+  MadeFlows made = one_tool("weir::Command::run");
+  made.outcome.sandboxed_runs = {made.find("system(c)")};
+  EXPECT_EQ(standings(made, doctor_with("pass")), "good good good good good ");
+}
+
 TEST(Matrix, ACellShowsItsWorstFlowAndABaselineGuardsNothing) {
   MadeFlows made = one_tool("weir::Command::run");
   made.add({"bash", "bash", "bash", "a.command", "system(c)"});
@@ -78,6 +84,16 @@ TEST(Matrix, ACellShowsItsWorstFlowAndABaselineGuardsNothing) {
   EXPECT_EQ(at(facts, "matrix/0/cells/1/state"), "none");
   EXPECT_EQ(at(facts, "matrix/0/cells/3/state"), "mapped");
   EXPECT_THAT(audit_page(facts), HasSubstr("Passes the gate, with unguarded flows"));
+}
+
+TEST(Matrix, HasARowForAToolWithNoFlow) {
+  MadeFlows made = one_tool();
+  made.result.tools = {{"add", "add", made.find("run(Text")}, {"bash", "dispatch", made.find("a.command")}};
+  const llvm::json::Value facts = audit(made.judged(), {}, "");
+  EXPECT_EQ(facts.getAsObject()->getArray("matrix")->size(), 2);
+  EXPECT_EQ(at(facts, "matrix/0/tool") + " " + at(facts, "matrix/0/entry"), "add app/a.cpp:2");
+  EXPECT_EQ(at(facts, "matrix/0/cells/0/state"), "none");
+  EXPECT_EQ(at(facts, "matrix/1/cells/0/state"), "unguarded");
 }
 
 TEST(Page, KeepsTextAsText) {
@@ -123,6 +139,7 @@ TEST(GuardLog, IsCountedOnThePage) {
       page_for(start + "\n" + refusal + "\r\n" + refusal + "\n"),
       AllOf(HasSubstr("enforce</td><td>on</td><td>1<"), HasSubstr("&lt;b&gt;"), HasSubstr("refused</td><td>2<")));
   EXPECT_THAT(page_for(start), HasSubstr("Nothing was refused"));
+  EXPECT_NO_THROW(page_for(R"({"version":1,"event":"new","reason":")" + std::string(5000, '[') + "\"}"));
   EXPECT_THAT([&] { page_for(start + "\n{"); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("log:2: not a line")));
 }
