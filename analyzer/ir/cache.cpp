@@ -1,5 +1,7 @@
 #include "analyzer/ir/cache.hpp"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/CachePruning.h>
@@ -9,7 +11,43 @@
 #include <llvm/Support/raw_ostream.h>
 #include <unistd.h>
 
+#include <array>
+#include <climits>
+#include <csignal>
+
 namespace weir::ir {
+namespace {
+
+/// The temporary folder that an interrupt should remove, and the process that made it.
+std::array<char, PATH_MAX> temporary_folder;
+pid_t temporary_owner = 0;
+
+/// Only system calls, as befits a signal handler.
+void remove_temporary_folder(int signal) {
+  const int folder = getpid() == temporary_owner ? open(temporary_folder.data(), O_DIRECTORY) : -1;
+  alignas(dirent64) std::array<char, 4096> entries;
+  for (ssize_t length = 0; (length = getdents64(folder, entries.data(), entries.size())) > 0;) {
+    for (const char* next = entries.data(); next < entries.data() + length;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(next);
+      unlinkat(folder, entry->d_name, 0);
+      next += entry->d_reclen;
+    }
+  }
+  if (folder >= 0) rmdir(temporary_folder.data());
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void remove_on_interrupt(const std::string& folder) {
+  temporary_folder[folder.copy(temporary_folder.data(), temporary_folder.size() - 1)] = '\0';
+  temporary_owner = getpid();
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // A program that ignores or handles one keeps its way.
+    if (const auto before = std::signal(signal, remove_temporary_folder); before != SIG_DFL) std::signal(signal, before);
+  }
+}
+
+}  // namespace
 
 std::string digest(llvm::StringRef bytes) {
   return llvm::toHex(llvm::BLAKE3::hash<16>(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
@@ -32,6 +70,7 @@ Cache::Cache(const std::optional<std::filesystem::path>& folder) {
   std::string temporary = std::filesystem::temp_directory_path() / "weir-XXXXXX";
   if (!mkdtemp(temporary.data())) throw std::system_error(errno, std::generic_category(), temporary);
   folder_ = temporary;
+  remove_on_interrupt(temporary);
 }
 
 Cache::~Cache() {

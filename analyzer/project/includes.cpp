@@ -45,6 +45,9 @@ bool is_sideline(StringRef folder) {
 
 }  // namespace
 
+/// Whether an include is outside any `#if`, as are all that lead to it; and whether own files alone lead there.
+enum class Reach : std::uint8_t { conditional, through_library, direct };
+
 /// One pass over a unit's includes, in the preprocessor's order.
 class Includes::Walk {
  public:
@@ -53,17 +56,17 @@ class Includes::Walk {
     settled_ = !inferred.empty();
     closure.folders = std::move(inferred);
     closure.files.push_back(&unit);
-    seen_[&unit] = true;
+    seen_[&unit] = Reach::direct;
     for (const std::string& path : given.forced) {
       const Include include{path, /*angled=*/false, /*conditional=*/false, ""};
       const Target target = includes.resolve(unit, include, given);
-      if (File* file = follow(unit, include, target, /*certain=*/true, 0)) {
+      if (File* file = follow(unit, include, target, Reach::direct, 0)) {
         closure.forced.push_back(includes.tree_.absolute(file->path));
       } else if (target.system && target.system->place != Place::missing) {
         closure.forced.push_back(path);
       }
     }
-    scan(unit, /*certain=*/true, 0);
+    scan(unit, Reach::direct, 0);
   }
 
   Closure closure;
@@ -71,10 +74,9 @@ class Includes::Walk {
   bool ambiguous = false;
 
  private:
-  /// A file is `certain` if own code includes it outside any `#if`.
-  void scan(File& file, bool certain, int depth) {
+  void scan(File& file, Reach reach, int depth) {
     includes_.tree_.load(file);
-    if (certain) closure.certain_files.push_back(&file);
+    if (reach == Reach::direct) closure.certain_files.push_back(&file);
     const std::vector<Include>& lines = file.directives.includes;
     const auto [known, is_new] = targets_.try_emplace(&file);
     if (is_new) {
@@ -82,37 +84,40 @@ class Includes::Walk {
     }
     const llvm::ArrayRef<Target> targets = known->second;
     for (const auto& [include, target] : llvm::zip(lines, targets)) {
-      follow(file, include, target, certain && !include.conditional, depth);
+      follow(file, include, target, include.conditional ? Reach::conditional : reach, depth);
     }
   }
 
-  File* follow(const File& from, const Include& include, const Target& target, bool certain, int depth) {
+  File* follow(const File& from, const Include& include, const Target& target, Reach reach, int depth) {
     closure.uses_fmt |= include.name.starts_with("fmt/") || include.name.starts_with("spdlog/");
     if (target.system) {
-      note_system(from, include, *target.system, certain);
+      note_system(from, include, *target.system, reach);
       return nullptr;
     }
     File& file = target.file ? *target.file : choose(from, include, target);
     includes_.tree_.load(file);
-    if (certain && file.library && file.problem.empty() && listed_.insert(&file).second) {
+    if (reach == Reach::direct && file.library && file.problem.empty() && listed_.insert(&file).second) {
       closure.library_includes.push_back({'"' + includes_.tree_.absolute(file.path) + '"', include.defines});
     }
-    certain &= !file.library;
-    const auto [seen, is_new] = seen_.try_emplace(&file, certain);
+    if (file.library) reach = std::min(reach, Reach::through_library);
+    const auto [seen, is_new] = seen_.try_emplace(&file, reach);
     if (is_new) closure.files.push_back(&file);
-    if ((is_new || (certain && !std::exchange(seen->second, true))) && depth < max_include_depth) {
-      scan(file, certain, depth + 1);
+    if ((is_new || reach > seen->second) && depth < max_include_depth) {
+      seen->second = reach;
+      scan(file, reach, depth + 1);
     }
     return &file;
   }
 
-  void note_system(const File& from, const Include& include, const SystemHeader& header, bool certain) {
+  void note_system(const File& from, const Include& include, const SystemHeader& header, Reach reach) {
     if (header.place == Place::missing) {
       closure.missing += include.name + '\n';
       return;
     }
     for (const std::string& folder : header.folders) add_folder({Kind::after, folder});
-    if (!from.library && !include.conditional) closure.needs_libcxx |= header.place == Place::libcxx_only;
+    const bool certain = reach == Reach::direct;
+    if (reach != Reach::conditional || (!from.library && !include.conditional))
+      closure.needs_libcxx |= header.place == Place::libcxx_only;
     closure.needs_libstdcxx |= certain && (include.name == "bits/stdc++.h" || include.name.starts_with("ext/"));
     closure.uses_cxx_library |= certain && !StringRef(include.name).contains('.');
     if (certain && listed_.insert(&header).second) {
@@ -159,7 +164,7 @@ class Includes::Walk {
   const Flags& given_;
   Targets& targets_;
   bool settled_ = false;
-  llvm::DenseMap<const File*, bool> seen_;
+  llvm::DenseMap<const File*, Reach> seen_;
   llvm::DenseSet<const void*> listed_;
 };
 

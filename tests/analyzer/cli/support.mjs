@@ -46,11 +46,11 @@ export class Folder {
     return fs.readFileSync(this.at(name), 'utf8');
   }
 
-  /** Asserts the exit status, and returns stdout and stderr. */
+  /** Asserts the exit status, or that it is one of a list, and returns stdout and stderr. */
   run(status, [program, ...words], { cwd = '.', env = {} } = {}) {
     const run = spawnSync(program, words, { cwd: this.at(cwd), env: { ...environment, ...env }, encoding: 'utf8' });
     assert.ifError(run.error);
-    assert.equal(run.status, status, `${program} ${words.join(' ')} exited ${run.status}\n${run.stdout}${run.stderr}`);
+    assert.ok([status].flat().includes(run.status), `${program} ${words.join(' ')} exited ${run.status}\n${run.stdout}${run.stderr}`);
     return run;
   }
 

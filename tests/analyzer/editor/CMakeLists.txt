@@ -16,4 +16,5 @@ endforeach()
 
 add_test(NAME editor_neovim COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run_neovim)
 add_test(NAME editor_vscode COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pack_extension)
-set_tests_properties(editor_neovim editor_vscode PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+set_tests_properties(editor_neovim editor_vscode PROPERTIES TIMEOUT 900 ENVIRONMENT "${environment}")
+set_tests_properties(editor_neovim PROPERTIES LABELS conda)
