@@ -55,7 +55,7 @@ OwnWords own_words(Preprocessor& preprocessor, const Inactive& inactive, FileNam
       } else if (directive.starts_with("if") || directive.starts_with("elif")) {
         tested.insert(text);
       }
-      if (token.getLocation() < inactive_until || (!directive.empty() && directive != "define")) continue;
+      if (token.getLocation() < inactive_until || (in_directive && directive != "define")) continue;
       const IdentifierInfo* identifier = text.empty() ? nullptr : preprocessor.getIdentifierInfo(text);
       if (!identifier || !identifier->hadMacroDefinition()) {
         words.push_back({identifier ? identifier->getTokenID() : token.getKind(), text});

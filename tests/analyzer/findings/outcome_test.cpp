@@ -65,7 +65,7 @@ TEST(Baseline, NamesWhatIsWrongWithAFile) {
            {"{\n,", "not valid JSON: [2:"},
            {"{\n<<<<<<< HEAD\n", "merge conflict"},
            {std::string("\xFF\xFE{\0}\0", 6), "UTF-16"},
-           {std::string(1000000, '['), "nested too deeply"},
+           {std::string(1000000, '['), "nested more than 64 deep"},
            {R"({"format": "weir-baseline", "version": 2, "findings": []})", "reads version 1"},
            {R"({"format": "weir-baseline", "version": 1, "findings": [3]})", "finding 1 has no 'rule'"}}) {
     EXPECT_THAT([&] { load_baseline(dir.write("b", text)); },

@@ -30,7 +30,7 @@ void expect_as_marked(const std::string& code) {
 TEST(SandboxedRuns, AreToldFromThoseOnTheHost) {
   expect_as_marked(R"(
     const Command global(weir::Sandbox(), shape);
-    struct Tools { Command boxed{weir::Sandbox(), shape}, plain{shape}; };
+    struct Tools { Command boxed{weir::Sandbox(), shape}, plain{shape}; } all_tools;
     void replace(Command& command);
     void tool(const weir::Untrusted& given, const Tools& tools, const Command& passed, bool flag) {
       const std::string a = text(given);

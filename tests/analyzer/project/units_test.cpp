@@ -102,6 +102,11 @@ TEST_F(ProjectTest, OnlyMarkedFilesAreLibraries) {
   EXPECT_THAT(scan().excluded, ElementsAre("old/gone.c"));
 }
 
+TEST_F(ProjectTest, AVendoredHeaderThatNeedsFormatParses) {
+  write({{"a.cpp", "#include \"vendor/log.hpp\"\n"}, {"vendor/log.hpp", "#include <format>\n"}});
+  EXPECT_TRUE(parses("a.cpp"));
+}
+
 TEST_F(ProjectTest, OddFilesCostOnlyThemselves) {
   write({{"src/a.c", "#include \"/dev/zero\"\n#include \"a.c\"\n"}, {"huge.c", ""}, {"wide.c", "\xFF\xFEx"}});
   fs::resize_file(root_ / "huge.c", 33U << 20U);
