@@ -55,7 +55,7 @@ std::string render(Format format, const Outcome& outcome, const report::Terminal
     case Format::json:
       return report::serialise(report::json(outcome));
     case Format::sarif:
-      return report::serialise(report::sarif(outcome));
+      return report::sarif(outcome);
     case Format::github:
       return report::github(outcome);
     case Format::gitlab:
@@ -179,9 +179,10 @@ int run_report(const Arguments& arguments) {
   llvm::json::Value guard_log = nullptr;
   if (arguments.log) guard_log = report::load_guard_log(*arguments.log);
   const Outcome outcome = with_progress(arguments, check);
-  const llvm::json::Value facts = report::audit(outcome, doctor, arguments.title.value_or(""), std::move(guard_log));
   for (const auto& [format, file] : outputs) {
-    write_output(file, audit_format_names[format] == "json" ? report::serialise(facts) : report::audit_page(facts));
+    llvm::json::Value facts = report::audit(outcome, doctor, arguments.title.value_or(""), guard_log);
+    write_output(
+        file, audit_format_names[format] == "json" ? report::serialise(facts) : report::audit_page(std::move(facts)));
   }
   write_summary(outcome, arguments);
   return 0;

@@ -13,10 +13,10 @@ namespace weir::findings {
 struct Waiver {
   enum class State : std::uint8_t {
     used,
-    stale,      ///< It matches no finding.
-    expired,    ///< It excuses nothing any more.
-    ambiguous,  ///< It fits more than one tool, so it excuses none.
-    proposed,   ///< A comment that the base branch lacks, while policy is taken from there.
+    stale,        ///< It matches no finding.
+    expired,      ///< It excuses nothing any more.
+    ambiguous,    ///< It fits more than one tool, so it excuses none.
+    proposed,     ///< A comment that the base branch lacks, while policy is taken from there.
     unexplained,  ///< Its reason is a placeholder, so it excuses nothing.
   };
 
@@ -32,8 +32,8 @@ struct Waiver {
   std::set<std::string> fits;
 };
 
-inline constexpr std::array<std::string_view, 6> waiver_state_names = {"used", "stale", "expired", "ambiguous",
-                                                                       "proposed", "unexplained"};
+inline constexpr std::array<std::string_view, 6> waiver_state_names = {"used",      "stale",    "expired",
+                                                                       "ambiguous", "proposed", "unexplained"};
 
 /// Whether a reason only holds the place of one: it starts with TODO or the like, or has no words.
 bool is_placeholder(std::string_view reason);

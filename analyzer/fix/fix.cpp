@@ -67,6 +67,18 @@ std::vector<Planned> plan_file(const project::Project& project, const std::vecto
   return plans;
 }
 
+/// A project that does not use runtime-guard, and could not include it, would no longer build.
+void drop_commands_without_guard(std::vector<Rewrite>& all, cli::CheckRequest request, const Outcome& outcome) {
+  for (auto& [path, text] : rewritten_files(all, outcome)) request.project.buffers[path] = std::move(text);
+  if (!cli::discover(request).lends_guard_headers) return;
+  for (Rewrite& each : all) {
+    if (each.edits.empty() || each.rule == rules::Rule::sql) continue;
+    each.edits.clear();
+    each.why_not =
+        "it needs runtime-guard, and <weir/command.hpp> is not on the include path; install it, or add -- -IFOLDER";
+  }
+}
+
 void plan(std::vector<Rewrite>& all, const cli::CheckRequest& request, const Outcome& outcome) {
   const project::Project project = cli::discover(request);
   std::map<ir::Name, std::vector<Rewrite*>> by_file;
@@ -90,6 +102,7 @@ void plan(std::vector<Rewrite>& all, const cli::CheckRequest& request, const Out
                  take});
   }
   workers.run();
+  if (!project.lends_guard_headers) drop_commands_without_guard(all, request, outcome);
 }
 
 /// Checks the rewritten text. Empty if all is well.
@@ -100,9 +113,6 @@ std::string fault_in(const std::vector<Rewrite>& tried, cli::CheckRequest reques
   for (const findings::Gap& gap : after.coverage.gaps) {
     const auto same = [&](const findings::Gap& old) { return old.file == gap.file && old.kind == gap.kind; };
     if (llvm::any_of(before.coverage.gaps, same)) continue;
-    if (llvm::StringRef(gap.cause).contains("weir/command.hpp")) {
-      return "it needs runtime-guard, and <weir/command.hpp> is not on the include path";
-    }
     return "the result would not compile: " + gap.cause;
   }
   std::multiset<std::string_view> left;

@@ -11,7 +11,8 @@ add_library(weir_frontend STATIC frontend.cpp shared_headers.cpp workers.cpp)
 target_link_libraries(weir_frontend PUBLIC weir_project weir_ir PRIVATE weir_lowering)
 
 # Cached IR belongs to the code that lowered it, so that code's digest is part of every key.
-file(GLOB lowering_sources CONFIGURE_DEPENDS *.cpp *.hpp *.inl ../ir/*.cpp ../ir/*.hpp)
+file(GLOB lowering_sources CONFIGURE_DEPENDS *.cpp *.hpp *.inl ../ir/*.cpp ../ir/*.hpp
+  ${PROJECT_SOURCE_DIR}/runtime-guard/include/weir/*)
 add_custom_command(OUTPUT frontend_version.hpp
   COMMAND ${CMAKE_COMMAND} "-DSOURCES=${lowering_sources}" -DLLVM=${llvm_version}
           -P ${CMAKE_CURRENT_SOURCE_DIR}/version.cmake

@@ -35,7 +35,8 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(const project::Proje
   for (const project::Buffers* buffers : {&project.overlay, &input.buffers}) {
     for (const auto& [path, text] : *buffers) memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
   }
-  auto layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RegularFilesOnly>(input.precompiled_header));
+  auto layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<RegularFilesOnly>(input.precompiled_header));
   layers->pushOverlay(memory);
   return layers;
 }

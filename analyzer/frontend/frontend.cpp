@@ -26,7 +26,9 @@ struct CachedUnit {
   std::string ir;
 };
 
-void fields(auto& io, CachedUnit& unit) { io(unit.shared_dependencies, unit.dependencies, unit.defined, unit.borrowed, unit.ir); }
+void fields(auto& io, CachedUnit& unit) {
+  io(unit.shared_dependencies, unit.dependencies, unit.defined, unit.borrowed, unit.ir);
+}
 
 class Scheduler {
  public:
@@ -101,7 +103,8 @@ class Scheduler {
 
   std::string key_of(const project::Unit& unit) const {
     // Whether a header is a library's decides whether its bodies are lowered.
-    return key(unit.digest + unit.file + llvm::join(unit.own_files, "\n") + "\n\n" + llvm::join(unit.borrowed_files, "\n"));
+    return key(unit.digest + unit.file + llvm::join(unit.own_files, "\n") + "\n\n" +
+               llvm::join(unit.borrowed_files, "\n"));
   }
 
   std::string failure_key_of(std::size_t index) const { return key(options_.session + key_of(units_[index])); }

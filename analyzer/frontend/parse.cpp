@@ -159,6 +159,8 @@ class LowerUnit : public ASTConsumer {
         !attempt_.borrowed_files.contains(attempt_.files->file_of(decl->getLocation()))) {
       return false;
     }
+    // Clang would take a skipped one for the key function, and so define the class's implicit members nowhere.
+    if (const auto* method = dyn_cast<CXXMethodDecl>(function); method && method->isVirtual()) return false;
     borrowed_.push_back(function);
     return true;
   }
@@ -178,7 +180,8 @@ class LowerUnit : public ASTConsumer {
     attempt_.changed_meaning = visibility && (visibility->changed_meaning() || suspect);
     if (attempt_.changed_meaning) return;
     if (has_errors && attempt_.may_retry) {
-      attempt_.found_stand_ins = attempt_.stand_ins.extend(attempt_.undeclared, attempt_.inactive, compiler_.getSema(), *attempt_.files);
+      attempt_.found_stand_ins =
+          attempt_.stand_ins.extend(attempt_.undeclared, attempt_.inactive, compiler_.getSema(), *attempt_.files);
       if (attempt_.found_stand_ins) return;
     }
     compiler_.getDiagnostics().setSuppressAllDiagnostics(true);

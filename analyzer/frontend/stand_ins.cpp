@@ -206,7 +206,8 @@ void declare_cxx_base(llvm::raw_ostream& out, const std::map<std::string, NameUs
 
 }  // namespace
 
-bool StandIns::extend(const std::vector<Undeclared>& undeclared, const Inactive& inactive, Sema& sema, FileNames& files) {
+bool StandIns::extend(const std::vector<Undeclared>& undeclared, const Inactive& inactive, Sema& sema,
+                      FileNames& files) {
   const auto [words, tested] = own_words(sema.getPreprocessor(), inactive, files);
   // A declaration that names something unknown is dropped, and its own name then looks unknown too.
   llvm::StringSet<> aliases;
@@ -239,7 +240,8 @@ bool StandIns::extend(const std::vector<Undeclared>& undeclared, const Inactive&
   const std::size_t macros_before = macros_.size();
   for (const Word& word : words) {
     const auto text = word.is(tok::identifier) ? macro_text(&word) : std::nullopt;
-    if (text && !tested.contains(word.text) && !is_declared(word.text) && !scopes_[""].members.contains(word.text.str()))
+    if (text && !tested.contains(word.text) && !is_declared(word.text) &&
+        !scopes_[""].members.contains(word.text.str()))
       macros_.emplace(word.text, *text);
   }
   // Qt's own keywords come with this macro.

@@ -43,7 +43,8 @@ void remove_on_interrupt(const std::string& folder) {
   temporary_owner = getpid();
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // A program that ignores or handles one keeps its way.
-    if (const auto before = std::signal(signal, remove_temporary_folder); before != SIG_DFL) std::signal(signal, before);
+    if (const auto before = std::signal(signal, remove_temporary_folder); before != SIG_DFL)
+      std::signal(signal, before);
   }
 }
 

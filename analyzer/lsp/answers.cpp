@@ -3,9 +3,9 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
-#include "analyzer/project/json_io.hpp"
 #include "analyzer/findings/rule_text.hpp"
 #include "analyzer/fix/fix.hpp"
+#include "analyzer/project/json_io.hpp"
 #include "analyzer/report/wording.hpp"
 
 namespace weir::lsp {
@@ -160,7 +160,8 @@ std::vector<Diagnostic> diagnostics(const cli::CheckRequest& request, const UriO
   // Broken code may hide a finding, and must not look clean.
   for (const findings::Gap& gap : view.outcome.coverage.gaps) {
     if (gap.accepted || gap.file == ir::Name()) continue;
-    all.push_back(diagnostic(view.uri(gap.file), {}, Severity::information, "Findings may be missing. This file was " + report::describe(gap)));
+    all.push_back(diagnostic(view.uri(gap.file), {}, Severity::information,
+                             "Findings may be missing. This file was " + report::describe(gap)));
   }
   return all;
 }
@@ -206,7 +207,8 @@ std::string hover_text(rules::Rule rule, bool markdown) {
   const findings::RuleText& text = findings::text_of(rule);
   const std::string name(rules::name_of(rule));
   if (!markdown) {
-    return llvm::formatv("Weir {0}: untrusted text is used as {1}\n\n{2}\n\nFix: {3}", name, text.use, text.why, text.fix);
+    return llvm::formatv("Weir {0}: untrusted text is used as {1}\n\n{2}\n\nFix: {3}", name, text.use, text.why,
+                         text.fix);
   }
   const auto escaped = [](std::string_view words) {
     std::string out;

@@ -110,7 +110,8 @@ Child::~Child() {
 
 std::optional<frontend::Workers::Outcome> Child::read() {
   if (read_some(pipe_, output_)) return std::nullopt;
-  if (!output_.ends_with(succeeded) && !output_.ends_with(failed)) return {{false, "the check crashed or ran out of memory"}};
+  if (!output_.ends_with(succeeded) && !output_.ends_with(failed))
+    return {{false, "the check crashed or ran out of memory"}};
   return {{output_.ends_with(succeeded), output_.substr(0, output_.size() - 1)}};
 }
 

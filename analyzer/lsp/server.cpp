@@ -12,10 +12,10 @@
 #include <ctime>
 #include <list>
 
-#include "analyzer/project/json_io.hpp"
 #include "analyzer/ir/archive.hpp"
 #include "analyzer/lsp/answers.hpp"
 #include "analyzer/lsp/channel.hpp"
+#include "analyzer/project/json_io.hpp"
 #include "analyzer/project/paths.hpp"
 
 namespace weir::lsp {
@@ -333,7 +333,8 @@ class Server {
     const auto result = action->child->read();
     if (!result) return;
     // A check that cannot run has said so in a diagnostic.
-    reply(action->id, llvm::expectedToOptional(llvm::json::parse(result->succeeded ? result->text : "[]")).value_or(Array()));
+    reply(action->id,
+          llvm::expectedToOptional(llvm::json::parse(result->succeeded ? result->text : "[]")).value_or(Array()));
     actions_.erase(action);
   }
 
@@ -341,7 +342,8 @@ class Server {
   std::optional<Diagnostic> located(const std::string& failure, const fs::path& root) {
     llvm::SmallVector<StringRef> parts;
     std::int64_t line = 0;
-    if (failure.empty() || !llvm::Regex("^([^:\n]+):([0-9]+)(:[0-9]+)?: (.*)").match(failure, &parts)) return std::nullopt;
+    if (failure.empty() || !llvm::Regex("^([^:\n]+):([0-9]+)(:[0-9]+)?: (.*)").match(failure, &parts))
+      return std::nullopt;
     if (!llvm::to_integer(parts[2], line, 10) || line < 1) return std::nullopt;
     for (const fs::path& folder : {root, findings::find_repository(root).value_or(root.parent_path()), fs::path(".")}) {
       const std::string path = real_path(fs::absolute(folder / parts[1].str()));
@@ -400,7 +402,8 @@ class Server {
     if (found.empty()) return nullptr;
     std::set<std::string> texts;
     for (const Diagnostic* shown : found) texts.insert(hover_text(*rules::rule_named(shown->rule), shows_markdown_));
-    return Object{{"contents", Object{{"kind", shows_markdown_ ? "markdown" : "plaintext"}, {"value", llvm::join(texts, "\n\n---\n\n")}}},
+    return Object{{"contents", Object{{"kind", shows_markdown_ ? "markdown" : "plaintext"},
+                                      {"value", llvm::join(texts, "\n\n---\n\n")}}},
                   {"range", json_of(found.front()->range)}};
   }
 
@@ -442,7 +445,8 @@ class Server {
   std::map<std::string, Document> documents_;
   std::map<std::string, Published> published_;
   std::list<PendingAction> actions_;
-  bool initialized_ = false, has_folders_ = false, can_watch_ = false, shows_markdown_ = true, shut_down_ = false, exiting_ = false;
+  bool initialized_ = false, has_folders_ = false, can_watch_ = false, shows_markdown_ = true, shut_down_ = false,
+       exiting_ = false;
 };
 
 }  // namespace

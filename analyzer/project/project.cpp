@@ -11,6 +11,7 @@
 #include "analyzer/ir/cache.hpp"
 #include "analyzer/project/build_files.hpp"
 #include "analyzer/project/database.hpp"
+#include "analyzer/project/guard_headers.hpp"
 #include "analyzer/project/guesses.hpp"
 #include "analyzer/project/includes.hpp"
 #include "analyzer/project/json_io.hpp"
@@ -79,6 +80,8 @@ class Discovery {
     llvm::DenseSet<const File*> lowered;
     for (Candidate& unit : units_) {
       project_.units.push_back(finish(unit, lowered));
+      project_.lends_guard_headers |=
+          llvm::is_contained(unit.closure.folders, SearchFolder{SearchFolder::Kind::after, guard_header_folder.str()});
       lowered.insert_range(unit.closure.certain_files);
     }
     account_for_files();
@@ -250,6 +253,7 @@ Project discover(const Request& request, const rules::Policy& policy) {
   const std::vector<fs::path> paths = real_paths(request, project.overlay);
   project.root = find_root(paths);
   Discovery(project, paths, request, policy).run();
+  if (project.lends_guard_headers) project.overlay.insert(guard_headers().begin(), guard_headers().end());
   return project;
 }
 

@@ -79,6 +79,8 @@ struct Project {
   std::vector<std::string> excluded;
   /// Text by absolute path that stands for files on disk: unsaved buffers, and headers that the build would generate.
   Buffers overlay;
+  /// Some unit includes runtime-guard's headers, which are neither installed nor on its path, and gets Weir's copy.
+  bool lends_guard_headers = false;
   /// Bytes of own source code by language. Weir reads "C" and "C++".
   std::map<std::string, std::uint64_t> language_bytes;
   /// The compile_commands.json that was used, if any.

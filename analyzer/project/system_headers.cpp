@@ -8,6 +8,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "analyzer/project/directives.hpp"
+#include "analyzer/project/guard_headers.hpp"
 #include "analyzer/project/guesses.hpp"
 #include "analyzer/project/paths.hpp"
 
@@ -112,6 +113,8 @@ const SystemHeader& SystemHeaders::find(StringRef name, bool look_further) {
     header.place = SystemHeader::Place::default_folder;
   } else if (has(libcxx_, name)) {
     header.place = SystemHeader::Place::libcxx_only;
+  } else if (look_further && is_guard_header(name)) {
+    header = {SystemHeader::Place::extra_folder, {guard_header_folder.str()}};
   } else if (look_further && !among(generic_names, name.rsplit('.').first) && !name.contains("..")) {
     const auto folder = llvm::find_if(extra_folders(), [&](StringRef extra) { return has(extra, name); });
     if (folder != extra_folders().end()) header = {SystemHeader::Place::extra_folder, needs_of(*folder, name)};

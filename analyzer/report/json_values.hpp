@@ -7,10 +7,10 @@
 
 namespace weir::report {
 
-using project::valid_utf8;
 using llvm::json::Array;
 using llvm::json::Object;
 using llvm::json::Value;
+using project::valid_utf8;
 
 template <class Range, class Convert>
 Array array_of(const Range& items, Convert convert) {

@@ -25,7 +25,7 @@ std::string summary(const findings::Outcome& outcome, const Terminal& terminal);
 
 inline constexpr int json_version = 1;
 llvm::json::Object json(const findings::Outcome& outcome);
-llvm::json::Object sarif(const findings::Outcome& outcome);
+std::string sarif(const findings::Outcome& outcome);
 /// GitLab's Code Quality report.
 llvm::json::Array gitlab(const findings::Outcome& outcome);
 /// Workflow commands that GitHub shows as annotations.

@@ -57,22 +57,24 @@ class Writer {
  public:
   explicit Writer(const findings::Outcome& outcome) : outcome_(outcome) {}
 
-  Object run() const {
+  void write_run(llvm::json::OStream& out) const {
     const Object driver{
         {"name", "Weir"}, {"semanticVersion", WEIR_VERSION}, {"rules", array_of(rules::rule_names, describe_rule)}};
-    return Object{
-        {"tool", Object{{"driver", Object(driver)}}},
-        // As Clang counts lines. SARIF's default lacks the last.
-        {"newlineSequences", Array{"\r\n", "\n", "\r"}},
-        {"columnKind", "utf16CodeUnits"},
-        {"originalUriBaseIds", Object{{"SRCROOT", Object{{"description", message("The root of the repository.")}}}}},
-        {"invocations", only(Object{{"executionSuccessful", true},
-                                    {"exitCode", static_cast<int>(outcome_.verdict())},
-                                    {"toolExecutionNotifications", notifications()}})},
-        {"results", array_of(outcome_.findings, [this](const auto& finding) { return result(finding); })},
-        {"properties", Object{{"complete", outcome_.coverage.complete()},
-                              {"coverage", array_of(coverage_lines(outcome_.coverage), valid_utf8)}}},
-    };
+    out.attribute("tool", Object{{"driver", Object(driver)}});
+    out.attribute("columnKind", "utf16CodeUnits");
+    // As Clang counts lines. SARIF's default lacks the last.
+    out.attribute("newlineSequences", Array{"\r\n", "\n", "\r"});
+    out.attribute("originalUriBaseIds",
+                  Object{{"SRCROOT", Object{{"description", message("The root of the repository.")}}}});
+    out.attribute("invocations", only(Object{{"executionSuccessful", true},
+                                             {"exitCode", static_cast<int>(outcome_.verdict())},
+                                             {"toolExecutionNotifications", notifications()}}));
+    out.attribute("properties", Object{{"complete", outcome_.coverage.complete()},
+                                       {"coverage", array_of(coverage_lines(outcome_.coverage), valid_utf8)}});
+    // One at a time, since each of LLVM's JSON objects takes 4 KiB.
+    out.attributeArray("results", [&] {
+      for (const findings::Finding& finding : outcome_.findings) out.value(result(finding));
+    });
   }
 
  private:
@@ -149,11 +151,18 @@ class Writer {
 
 }  // namespace
 
-Object sarif(const findings::Outcome& outcome) {
-  return Object{
-      {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
-      {"version", "2.1.0"},
-      {"runs", only(Writer(outcome).run())}};
+std::string sarif(const findings::Outcome& outcome) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  llvm::json::OStream out(stream, /*IndentSize=*/2);
+  out.object([&] {
+    out.attribute("$schema",
+                  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");
+    out.attribute("version", "2.1.0");
+    out.attributeArray("runs", [&] { out.object([&] { Writer(outcome).write_run(out); }); });
+  });
+  text += '\n';
+  return text;
 }
 
 }  // namespace weir::report

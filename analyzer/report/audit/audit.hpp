@@ -18,6 +18,6 @@ llvm::json::Object audit(const findings::Outcome& outcome, const std::optional<D
                          llvm::json::Value guard_log = nullptr);
 
 /// One HTML file that loads nothing and has no script.
-std::string audit_page(const llvm::json::Value& facts);
+std::string audit_page(llvm::json::Value facts);
 
 }  // namespace weir::report

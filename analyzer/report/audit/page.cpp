@@ -59,14 +59,12 @@ Array rows_of(const Object& object) {
 
 }  // namespace
 
-std::string audit_page(const Value& facts) {
-  Value view = facts;
-  Object& top = *view.getAsObject();
-  top["pictures"] = pictures(*facts.getAsObject());
+std::string audit_page(Value facts) {
+  Object& top = *facts.getAsObject();
+  top["pictures"] = pictures(top);
   top["rule_names"] = array_of(rules::rule_names, valid_utf8);
-  top["languages"] = rows_of(*facts.getAsObject()->getObject("coverage")->getObject("language_bytes"));
-  if (Object* doctor = top.getObject("doctor"))
-    (*doctor)["policy"] = rows_of(*facts.getAsObject()->getObject("doctor")->getObject("sandbox"));
+  top["languages"] = rows_of(*top.getObject("coverage")->getObject("language_bytes"));
+  if (Object* doctor = top.getObject("doctor")) (*doctor)["policy"] = rows_of(*doctor->getObject("sandbox"));
   top["is_" + top.getString("verdict")->str()] = true;
   top["debt"] = top.getObject("totals")->getInteger("unguarded") != 0;
   for (Value& row : *top.getArray("matrix")) {
@@ -82,7 +80,7 @@ std::string audit_page(const Value& facts) {
     Value last = flow.getAsObject()->getArray("trace")->back();
     (*flow.getAsObject())["last"] = std::move(last);
   }
-  prepare(view);
+  prepare(facts);
 
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
@@ -91,7 +89,7 @@ std::string audit_page(const Value& facts) {
   page.registerPartial("style", std::string(page_files.at("page.css")));
   std::string html;
   llvm::raw_string_ostream out(html);
-  page.render(view, out);
+  page.render(facts, out);
   return html;
 }
 

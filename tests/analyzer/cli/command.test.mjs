@@ -124,3 +124,11 @@ test('the SARIF multitool finds no error', () => {
   folder.write({ 'bad.sarif': folder.read('good.sarif').replace('"ruleIndex": 0', '"ruleIndex": 99') });
   assert.match(validate('bad.sarif'), /: error /);
 });
+
+test('code that uses a mapper is checked where runtime-guard is not installed', () => {
+  const folder = new Folder();
+  fs.cpSync(`${WEIR_SOURCE}/integration/examples/notes-server/guarded`, folder.path, { recursive: true });
+  const result = folder.check(0);
+  assert.deepEqual(result.coverage.gaps, []);
+  assert.equal(new Set(result.mapped.map((flow) => flow.tool)).size, 7);
+});

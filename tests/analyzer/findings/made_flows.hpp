@@ -57,7 +57,8 @@ class MadeFlows {
 
   void waive(rules::Waiver terms) {
     if (terms.reason.empty()) terms.reason = "by design";
-    outcome.waivers.push_back({std::move(terms), {ir::intern("weir.yaml"), 3}}); }
+    outcome.waivers.push_back({std::move(terms), {ir::intern("weir.yaml"), 3}});
+  }
 
   const findings::Outcome& judged(const std::optional<std::vector<findings::BaselineRow>>& baseline = {}) {
     findings::judge(outcome, result, baseline, "2030-06-15");

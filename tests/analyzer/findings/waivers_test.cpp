@@ -54,7 +54,8 @@ TEST(Waiver, IsStaleForAnotherEntryRuleOrArgument) {
 }
 
 TEST(Waiver, WithAPlaceholderForItsReasonExcusesNothing) {
-  for (const char* reason : {"TODO: say why this is safe", "say why this is safe", "(fixme)", "TBD", "...", "<REASON>"}) {
+  for (const char* reason :
+       {"TODO: say why this is safe", "say why this is safe", "(fixme)", "TBD", "...", "<REASON>"}) {
     MadeFlows made = two_tools();
     made.waive({.entry = "bash", .reason = reason});
     EXPECT_THAT(open_tools(made.judged()), ElementsAre("bash", "grep")) << reason;

@@ -96,6 +96,14 @@ TEST_F(Frontend, LowersAHeaderOnceAndLosesNothingThatOnlyALaterUnitSees) {
   EXPECT_THAT(names(), every_function);
 }
 
+TEST_F(Frontend, DefinesAVirtualDestructorInTheUnitThatHoldsItsClass) {
+  tree.write("tool.hpp",
+             "struct Tool { virtual ~Tool() = default; virtual int id() { return 1; } virtual void run(); };");
+  tree.write("a.cpp", "#include \"tool.hpp\"\n");
+  tree.write("b.cpp", "#include \"tool.hpp\"\nvoid Tool::run() {}\n");
+  EXPECT_THAT(listing_of(lower()), HasSubstr("Tool::~Tool at"));
+}
+
 TEST_F(Frontend, NeverStandsInForAMacroThatChoosesCode) {
   tree.write("a.cpp", R"(#include <no_such_header.h>
     #ifdef _WIN32
@@ -198,10 +206,13 @@ TEST_F(Frontend, ReadsPastAnIncludeOfAFifoADeviceAHugeFileOrItself) {
   ASSERT_EQ(mkfifo((tree.path() / "pipe.h").c_str(), 0600), 0);
   tree.write("loop.h", "#include \"loop.h\"\n#include \"loop.h\"\n");
   fs::resize_file(tree.write("huge.h", ""), project::max_file_bytes + 1);
-  tree.write("a.c", "#include \"pipe.h\"\n#include \"/dev/zero\"\n#include \"huge.h\"\n#include \"loop.h\"\nvoid after(void) {}\n");
+  tree.write(
+      "a.c",
+      "#include \"pipe.h\"\n#include \"/dev/zero\"\n#include \"huge.h\"\n#include \"loop.h\"\nvoid after(void) {}\n");
   const Lowered lowered = lower();
   EXPECT_THAT(listing_of(lowered), HasSubstr("after at"));
-  EXPECT_EQ(lowered.units.at(0).missing_headers, (std::vector{ir::intern("pipe.h"), ir::intern("/dev/zero"), ir::intern("huge.h")}));
+  EXPECT_EQ(lowered.units.at(0).missing_headers,
+            (std::vector{ir::intern("pipe.h"), ir::intern("/dev/zero"), ir::intern("huge.h")}));
 }
 
 }  // namespace

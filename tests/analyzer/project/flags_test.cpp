@@ -67,7 +67,9 @@ TEST_F(ProjectTest, ReadsEachKindOfBuildFileHoweverSaved) {
     for (const char c : text) windows += c == '\n' ? "\r\n" : std::string(1, c);
     for (const std::string& saved : {text, windows}) {
       write({{name, saved}, {"a.cpp", ""}});
-      EXPECT_THAT(unit("a.cpp").flags, ElementsAre("-xc++", "-std=gnu++20", "-fPIC", "-DNAME=\"x\"", "-DON", "-Ulinux", "-Uunix")) << name;
+      EXPECT_THAT(unit("a.cpp").flags,
+                  ElementsAre("-xc++", "-std=gnu++20", "-fPIC", "-DNAME=\"x\"", "-DON", "-Ulinux", "-Uunix"))
+          << name;
     }
     std::filesystem::remove(root_ / name);
   }

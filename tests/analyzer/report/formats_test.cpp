@@ -25,6 +25,8 @@ MadeFlows grep_tool(const std::string& sink_file = "run.cpp", const std::string&
   return made;
 }
 
+llvm::json::Value parsed_sarif(const findings::Outcome& outcome) { return cantFail(llvm::json::parse(sarif(outcome))); }
+
 TEST(Text, ReadsLikeACompilersMessage) {
   EXPECT_EQ(text(grep_tool().judged(), {"/repo/app"}), R"(── tool 'grep' (Grep::execute, grep.cpp:1:12)
 
@@ -81,7 +83,7 @@ TEST(Json, HoldsTheFindingRelativeToTheRepository) {
 }
 
 TEST(Sarif, LocatesTheSinkInUtf16Columns) {
-  const llvm::json::Value out = sarif(grep_tool("a b#é.cpp").judged());
+  const llvm::json::Value out = parsed_sarif(grep_tool("a b#é.cpp").judged());
   const std::string sink = "runs/0/results/0/locations/0/physicalLocation/";
   EXPECT_EQ(at(out, "runs/0/results/0/ruleId"), "shell");
   EXPECT_EQ(at(out, sink + "artifactLocation/uri"), "app/a%20b%23%C3%A9.cpp");
@@ -96,7 +98,7 @@ TEST(Formats, AWaivedFindingIsSuppressedOrLeftOut) {
   MadeFlows made = grep_tool();
   made.waive({.entry = "grep", .reason = "by design"});
   const findings::Outcome& outcome = made.judged();
-  EXPECT_EQ(at(sarif(outcome), "runs/0/results/0/suppressions/0/justification"), "by design");
+  EXPECT_EQ(at(parsed_sarif(outcome), "runs/0/results/0/suppressions/0/justification"), "by design");
   EXPECT_EQ(at(json(outcome), "findings/0/status"), "waived");
   EXPECT_EQ(text(outcome, {"/repo"}), "");
   EXPECT_EQ(github(outcome), "");
@@ -108,7 +110,7 @@ TEST(Formats, TextFromTheTreeStaysText) {
   const findings::Outcome& outcome = made.judged();
   const std::string shown = "<U+001B>[2J\\n::error::[a](b){0}<FF><U+202E>";
   EXPECT_THAT(text(outcome, {"/repo"}), AllOf(HasSubstr(shown), Not(HasSubstr("\x1B"))));
-  EXPECT_THAT(at(sarif(outcome), "runs/0/results/0/message/text"), HasSubstr("\\[a\\](b){{0}}"));
+  EXPECT_THAT(at(parsed_sarif(outcome), "runs/0/results/0/message/text"), HasSubstr("\\[a\\](b){{0}}"));
   EXPECT_THAT(at(gitlab(outcome), "0/description"), HasSubstr(shown));
   EXPECT_EQ(at(json(outcome), "findings/0/sink/file"), "app/a,b:%\n.cpp");
   EXPECT_THAT(markdown(outcome), HasSubstr(R"(\<U\+001B\>\[2J\\n\:\:error\:\:\[a\]\(b\))"));

@@ -30,7 +30,8 @@ void edit_at(const std::string& bytes, std::size_t offset) {
   require(text.utf16_column(file, at.line, at.column) <= at.column);
   const std::string line = fix::with_endings_of(bytes, fix::indent_at(bytes, offset) + "//\n");
   require(fix::edited(bytes, {{{offset, offset}, line}}) == std::string(bytes).insert(offset, line));
-  const lsp::Diagnostic shown = lsp::diagnostic("", {}, lsp::Severity::error, report::excerpt_at(at, text).before + bytes);
+  const lsp::Diagnostic shown =
+      lsp::diagnostic("", {}, lsp::Severity::error, report::excerpt_at(at, text).before + bytes);
   require(llvm::expectedToOptional(llvm::json::parse(shown.json)).has_value());
 }
 
