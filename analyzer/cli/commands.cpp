@@ -129,6 +129,7 @@ void apply_fixes(const Arguments& arguments) {
     write_output(path, text);
     std::filesystem::permissions(path, permissions);
   }
+  if (rewrites.empty()) write_stderr("weir: nothing to rewrite: --fix knows only system, popen and SQLite's calls\n");
   for (const fix::Rewrite& each : rewrites) {
     const char* done = each.rule == rules::Rule::sql ? "fixed: the values are bound"
                                                      : "fixed: now a weir::Command; link Weir::command";
@@ -151,19 +152,28 @@ int run_check(const Arguments& arguments) {
                               terminal_for(arguments, file == "-" && is_terminal(STDOUT_FILENO))));
   }
   write_summary(outcome, arguments);
+  const std::filesystem::path usual = outcome.repository / "weir-baseline.json";
+  if (std::error_code unreadable;
+      !arguments.baseline && outcome.count(findings::Status::open) > 0 && exists(usual, unreadable)) {
+    write_stderr("weir: to fail only on new findings, add --baseline " +
+                 report::printable(findings::shown_name(usual, std::filesystem::current_path())) + "\n");
+  }
   return static_cast<int>(outcome.verdict());
 }
 
 int run_baseline(const Arguments& arguments) {
-  const Outcome outcome = with_progress(arguments, check);
+  Outcome outcome = with_progress(arguments, check);
   if (outcome.coverage.analysed == 0) throw std::runtime_error("no C or C++ file was analysed; no baseline is written");
   std::vector<findings::BaselineRow> rows;
-  for (const findings::Finding& finding : outcome.findings) {
+  for (findings::Finding& finding : outcome.findings) {
     // A waived finding stays out, so that it fails again when its waiver expires.
     if (finding.status != findings::Status::open) continue;
     rows.push_back(findings::row_for(finding, outcome.stored_name(finding.sink().position.file)));
+    // The summary then says what a check with this baseline will.
+    finding.status = findings::Status::baselined;
   }
   write_output(arguments.output, findings::baseline_text(rows));
+  outcome.stale_rows.emplace();
   write_summary(outcome, arguments);
   write_stderr("weir: recorded " + report::counted(rows.size(), "finding") +
                (arguments.output == "-" ? "" : "; check with --baseline " + report::printable(arguments.output)) +

@@ -31,6 +31,7 @@ std::string explain(rules::Rule rule) {
   out += "Fix:   " + std::string(text.fix) + "\n";
   out += "See:   " + llvm::join(llvm::map_range(text.cwe, [](int id) { return "CWE-" + std::to_string(id); }), ", ");
   out += "\n\nUnsafe:\n\n" + example(name + "_unsafe.cpp") + "\nFixed:\n\n" + example(name + "_fixed.cpp");
+  out += "\nThe fix can be checked at once. To build it, link runtime-guard: see docs/mappers.md.\n";
   return out + "\nIf the tool cannot be made safe, waive it in a comment at its handler:\n\n    // weir: waive " +
          name + ": REASON\n";
 }

@@ -16,6 +16,8 @@ using findings::Status;
 
 constexpr std::string_view bold = "1", faint = "2", red = "1;31", green = "1;32", yellow = "1;33", cyan = "36";
 
+constexpr std::size_t most_gaps = 8;
+
 class Printer {
  public:
   Printer(const findings::Outcome& outcome, const Terminal& terminal) : outcome_(outcome), terminal_(terminal) {}
@@ -124,17 +126,17 @@ class Printer {
   }
 
   void add_gaps() {
-    constexpr std::size_t most = 8;
     std::size_t open = 0, accepted = 0;
     std::set<rules::Gap> kinds;
     for (const findings::Gap& gap : outcome_.coverage.gaps) {
       ++(gap.accepted ? accepted : open);
       if (!gap.accepted) kinds.insert(gap.kind);
-      if (!terminal_.verbose && (gap.accepted || open > most)) continue;
+      if (!terminal_.verbose && (gap.accepted || open > most_gaps)) continue;
       const std::string file = gap.file == ir::Name() ? "" : place({gap.file}) + ": ";
       out_ += "  " + printable(file + describe(gap) + (gap.accepted ? " (accepted)" : "")) + "\n";
     }
-    if (!terminal_.verbose && open > most) out_ += "  and " + std::to_string(open - most) + " more; see --verbose\n";
+    if (!terminal_.verbose && open > most_gaps)
+      out_ += "  and " + std::to_string(open - most_gaps) + " more; see --verbose\n";
     if (accepted > 0) out_ += "  " + counted(accepted, "gap") + " accepted in weir.yaml\n";
     if (outcome_.coverage.analysed == 0) return;
     if (kinds.contains(rules::Gap::no_sources)) {
@@ -143,10 +145,30 @@ class Printer {
     if (kinds.contains(rules::Gap::partly_parsed)) {
       add_note("hint", "install missing headers, name a build folder with -p, or give compiler flags after --");
     }
-    if (outcome_.verdict() != findings::Verdict::incomplete) return;
-    const auto row = [](rules::Gap kind) { return "{gap: " + std::string(name_of(kind)) + ", reason: WHY}"; };
+    if (kinds.empty() || outcome_.verdict() != findings::Verdict::incomplete) return;
+    const auto row = [this](rules::Gap kind) { return row_that_accepts(kind); };
     add_note("hint",
              "to pass all the same, put in weir.yaml: accept: [" + llvm::join(llvm::map_range(kinds, row), ", ") + "]");
+  }
+
+  /// It names the files where they are few, so that the next one to break still fails the gate.
+  std::string row_that_accepts(rules::Gap kind) const {
+    const std::filesystem::path home = (outcome_.root / ir::text_of(outcome_.config).str()).parent_path();
+    const auto plain = [](char c) { return llvm::isAlnum(c) || llvm::StringRef("/._+-").contains(c); };
+    std::vector<std::string> files;
+    bool inside = true;
+    for (const findings::Gap& gap : outcome_.coverage.gaps) {
+      if (gap.kind != kind || gap.accepted || gap.file == ir::Name()) continue;
+      std::string& file = files.emplace_back(outcome_.name_from(home.lexically_normal(), gap.file));
+      inside &= !file.starts_with('/') && !file.starts_with("../");
+      if (llvm::all_of(file, plain)) continue;
+      // It is a pattern, in YAML.
+      std::ranges::replace_if(file, std::not_fn(plain), '?');
+      file = "'" + file + "'";
+    }
+    const bool listed = inside && !files.empty() && files.size() <= most_gaps;
+    return "{gap: " + std::string(name_of(kind)) + (listed ? ", files: [" + llvm::join(files, ", ") + "]" : "") +
+           ", reason: known when the gate was set up}";
   }
 
   const findings::Outcome& outcome_;

@@ -126,3 +126,12 @@ test('init writes a policy whose every example is valid, and replaces nothing', 
   assert.equal(repository.read('weir.yaml'), enabled);
   assert.equal(repository.read('.gitlab-ci.yml'), 'stages: [test]\n');
 });
+
+test('the baseline says how to accept the gaps of today, and no later one', () => {
+  const broken = '#include <no_such_header.h>\n';
+  const folder = new Folder({ ...server, 'src/win/a.c': broken, 'src/é [1].c': broken });
+  const [, row] = /put in weir.yaml: (.*)/.exec(folder.weir(0, 'baseline', '--output', 'weir-baseline.json').stderr);
+  folder.write({ 'weir.yaml': row }).weir(0, 'check', '--baseline', 'weir-baseline.json');
+  assert.match(folder.weir(1, 'check').stderr, /add --baseline weir-baseline.json/);
+  folder.write({ 'src/later.c': broken }).weir(3, 'check', '--baseline', 'weir-baseline.json');
+});

@@ -193,7 +193,7 @@ TEST_F(Frontend, LosesOneFileToATemplateExplosionAndTriesItOnceInASession) {
     Tree<60, int> tree;)");
   tree.write("sound.cpp", "void sound() {}\n");
   std::size_t parsed = 0;
-  const Options options{.cpu_seconds = 1, .session = "one", .on_progress = [&](auto...) { ++parsed; }};
+  const Options options{.cpu_seconds = 1, .session = "one", .on_progress = [&](const auto&...) { ++parsed; }};
   for (int run = 0; run < 2; ++run) {
     const Lowered lowered = lower(options);
     EXPECT_THAT(listing_of(lowered), HasSubstr("sound at"));

@@ -63,12 +63,13 @@ TEST(Summary, StatesCoverageAndHowToAcceptAGap) {
   MadeFlows made(Files{{"a.cpp", ""}});
   made.outcome.coverage.gaps = {{rules::Gap::partly_parsed, ir::intern("a.cpp"), "missing z.h"}};
   made.outcome.coverage.language_bytes = {{"C++", 600}, {"Python", 400}};
-  EXPECT_THAT(summary(made.judged(), {"/repo"}),
-              AllOf(HasSubstr("1 file analysed (1 partly parsed)"), HasSubstr("app/a.cpp: partly parsed: missing z.h"),
-                    HasSubstr("0 sources of untrusted text, 0 calls unresolved"),
-                    HasSubstr("40% of the source code is in languages that Weir does not read: Python"),
-                    HasSubstr("accept: [{gap: no-sources, reason: WHY}, {gap: partly-parsed, reason: WHY}]"),
-                    testing::EndsWith("weir: no findings, but the scan is incomplete\n")));
+  EXPECT_THAT(
+      summary(made.judged(), {"/repo"}),
+      AllOf(HasSubstr("1 file analysed (1 partly parsed)"), HasSubstr("app/a.cpp: partly parsed: missing z.h"),
+            HasSubstr("0 sources of untrusted text, 0 calls unresolved"),
+            HasSubstr("40% of the source code is in languages that Weir does not read: Python"),
+            HasSubstr("accept: [{gap: no-sources, reason: known when the gate was set up}, {gap: partly-parsed, "),
+            testing::EndsWith("weir: no findings, but the scan is incomplete\n")));
 }
 
 TEST(Json, HoldsTheFindingRelativeToTheRepository) {
