@@ -2,10 +2,10 @@
 #include <array>
 
 #include "analyzer/project/build_files.hpp"
-#include "tests/fuzz/analyzer/fuzz_target.hpp"
+#include "tests/fuzz/target.hpp"
 #include "tests/support/scratch_dir.hpp"
 
-void weir::fuzz::run(std::string_view input) {
+void weir::test::fuzz(std::string_view input) {
   static constexpr std::array names = {"CMakeLists.txt", "Makefile", "meson.build", "xmake.lua", "a.pro",
                                        "BUILD",          ".bazelrc", "config.h.in", "form.ui",   "a.h"};
   static const test::ScratchDir root;
@@ -19,6 +19,7 @@ void weir::fuzz::run(std::string_view input) {
   tree.load(*tree.listed(name));
   const project::BuildFiles build_files(tree);
   for (const auto& [macro, flag] : build_files.flags_of(*tree.listed("a.cpp")).macros) {
-    require((flag.starts_with("-D") || flag.starts_with("-U")) && flag.find('\n') == std::string::npos);
+    require((flag.starts_with("-D") || flag.starts_with("-U")) && flag.find('\n') == std::string::npos,
+            "a macro is one flag on one line");
   }
 }

@@ -3,10 +3,10 @@
 
 #include "analyzer/findings/baseline.hpp"
 #include "rules/yaml_reader.hpp"
-#include "tests/fuzz/analyzer/fuzz_target.hpp"
+#include "tests/fuzz/target.hpp"
 #include "tests/support/scratch_dir.hpp"
 
-void weir::fuzz::run(std::string_view input) {
+void weir::test::fuzz(std::string_view input) {
   static const test::ScratchDir folder;
   std::vector<findings::BaselineRow> rows;
   try {
@@ -15,5 +15,6 @@ void weir::fuzz::run(std::string_view input) {
     return;
   }
   std::ranges::sort(rows);
-  require(findings::load_baseline(folder.write("baseline.json", findings::baseline_text(rows))) == rows);
+  require(findings::load_baseline(folder.write("baseline.json", findings::baseline_text(rows))) == rows,
+          "rows are read as they were written");
 }
