@@ -164,7 +164,7 @@ class Printer {
       if (llvm::all_of(file, plain)) continue;
       // It is a pattern, in YAML.
       std::ranges::replace_if(file, std::not_fn(plain), '?');
-      file = "'" + file + "'";
+      file.insert(0, "'").append("'");
     }
     const bool listed = inside && !files.empty() && files.size() <= most_gaps;
     return "{gap: " + std::string(name_of(kind)) + (listed ? ", files: [" + llvm::join(files, ", ") + "]" : "") +
