@@ -20,19 +20,48 @@ class CallSubstitution final : public Substitution {
     Paths places;
     Value value;
     bool weak = false;
+    /// The object that the callee took it to be in.
+    Path object = 0;
   };
+
+  /// A summary takes its inputs to be distinct objects. Where this caller's are not, a write may come before a read.
+  std::vector<Write> aliased(llvm::ArrayRef<Write> writes) {
+    llvm::SmallDenseMap<Path, llvm::SmallVector<std::pair<Path, const Write*>, 1>> by_object;
+    for (const Write& write : writes) {
+      if (!write.value || !(write.value->has_holes || write.value->has_referents)) continue;
+      for (const Path place : write.places) by_object[node_of(place).object].emplace_back(place, &write);
+    }
+    if (by_object.empty()) return {};
+    std::set<const Write*> found;
+    for (const Path input : inputs_read()) {
+      for (const Path read : places(input)) {
+        const auto others = by_object.find(node_of(read).object);
+        if (others == by_object.end()) continue;
+        Budget::spend(4 * others->second.size());
+        for (const auto& [written, write] : others->second) {
+          if (write->object != node_of(input).object && (is_beneath(read, written) || is_beneath(written, read)))
+            found.insert(write);
+        }
+      }
+    }
+    std::vector<Write> result;
+    for (const Write* write : found) result.push_back(*write);
+    return result;
+  }
 
   /// The smallest writes that turn what was at `path` into `value`.
   void add_writes(Path path, const Value& value, std::vector<Write>& writes) {
+    const Path object = node_of(path).object;
     const auto is_unchanged = [&](const Piece& copy) { return copy.id == path && copy.cleared == 0; };
     if (!value || llvm::none_of(value->copies, is_unchanged))
-      return writes.push_back({places(path), this->value(value)});
+      return writes.push_back({places(path), this->value(value), false, object});
     Parts added = *value;
     added.fields.clear();
     llvm::erase_if(added.copies, is_unchanged);
-    if (const Value more = make_value(std::move(added))) writes.push_back({places(path), this->value(more), true});
+    if (const Value more = make_value(std::move(added)))
+      writes.push_back({places(path), this->value(more), true, object});
     for (const auto& [selector, field] : value->fields) {
-      if (selector.is_weak()) writes.push_back({frame_.step(places(path), selector), this->value(field), true});
+      if (selector.is_weak()) writes.push_back({frame_.step(places(path), selector), this->value(field), true, object});
     }
     for (const auto& [selector, field] : value->fields) {
       if (!selector.is_weak()) add_writes(extend(path, selector), field, writes);
@@ -200,6 +229,17 @@ Value Interpreter::call_own(FunctionId callee, Terms arguments, bool weak, const
 }
 
 Value Interpreter::apply(FunctionId callee, const Summary& general, const std::vector<Paths>& parameters, bool weak) {
+  const std::shared_ptr<const Summary> special = specialise(callee, general, parameters);
+  // Each round takes text one step further between inputs that turn out to be one object.
+  while (true) {
+    if (const std::optional<Value> result = try_apply(callee, special ? *special : general, parameters, weak))
+      return *result;
+  }
+}
+
+std::shared_ptr<const Summary> Interpreter::specialise(FunctionId callee, const Summary& general,
+                                                       const std::vector<Paths>& parameters) {
+  if (general.wanted.empty()) return nullptr;
   CallSubstitution substitution(*this, callee, parameters);
   Bindings bindings;
   for (const Path input : general.wanted) {
@@ -213,9 +253,12 @@ Value Interpreter::apply(FunctionId callee, const Summary& general, const std::v
     }
     if (Value constant = as_binding(known(given))) bindings.emplace_back(input, std::move(constant));
   }
-  const std::shared_ptr<const Summary> special = bindings.empty() ? nullptr : solver_.specialised(callee, bindings);
-  const Summary& summary = special ? *special : general;
+  return bindings.empty() ? nullptr : solver_.specialised(callee, bindings);
+}
 
+std::optional<Value> Interpreter::try_apply(FunctionId callee, const Summary& summary,
+                                            const std::vector<Paths>& parameters, bool weak) {
+  CallSubstitution substitution(*this, callee, parameters);
   // Everything is read before anything is written, since the summary speaks of the state at the call.
   for (const Use& use : summary.uses) add_use(substitution.use(use));
   std::vector<CallSubstitution::Write> writes;
@@ -242,6 +285,11 @@ Value Interpreter::apply(FunctionId callee, const Summary& general, const std::v
     }
     result.truth = std::make_shared<Truth>(std::move(truth));
   }
+
+  bool has_news = false;
+  for (const CallSubstitution::Write& write : substitution.aliased(llvm::ArrayRef(writes).take_front(effects)))
+    has_news |= frame_.add_holes(write.places, write.value);
+  if (has_news) return std::nullopt;
 
   frame_.disturb(summary.written_globals, summary.waits);
   for (const auto& [index, write] : llvm::enumerate(writes))

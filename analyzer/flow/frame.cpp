@@ -53,7 +53,9 @@ Paths Frame::reachable(const Paths& places, Selector having) {
 
 /// Other threads may write the rest of shared state at any time.
 bool Frame::remembers(Path place) const {
-  return node_of(place).kind <= (detail == Detail::full ? Root::global : Root::parameter);
+  const PathNode node = node_of(place);
+  return node.kind < Root::global ||
+         (node.kind == Root::global && detail == Detail::full && !escaped_.contains(node.root));
 }
 
 Value Frame::peek(Path place) {
@@ -95,7 +97,12 @@ Text Frame::flatten(const Value& value) {
 }
 
 bool Frame::is_volatile(Path place) const {
-  return llvm::any_of(escaped_inputs_, [&](Path escaped) { return is_beneath(place, escaped); });
+  const PathNode node = node_of(place);
+  if (node.kind != Root::parameter) return false;
+  // What a pointer leads to has escaped, but not the pointer.
+  const auto leads_here = [&](Path pointer) { return node.object != pointer && is_beneath(node.object, pointer); };
+  return llvm::any_of(escaped_inputs_, [&](Path escaped) { return is_beneath(place, escaped); }) ||
+         llvm::any_of(escaped_pointers_, leads_here);
 }
 
 void Frame::change(Path place, const Value& value, bool weak) {
@@ -117,11 +124,23 @@ void Frame::write(const Paths& places, const Value& value, bool weak) {
       for (const auto& [selector, field] : value->fields) write({extend(place, selector)}, field);
     } else if (node.shared()) {
       publish(place, value);
-    } else if (!escaped_inputs_.empty() && is_volatile(place)) {
+    } else if (is_volatile(place)) {
       escape_referents(value);
     }
     if (remembers(place)) change(place, value, weak || places.size() > 1);
   }
+}
+
+bool Frame::add_holes(const Paths& places, const Value& value) {
+  llvm::DenseSet<std::size_t> contents;
+  const auto has_more = [&] {
+    Summary held;
+    for (const Path place : places) held.effects.emplace_back(place, peek(place));
+    return held.add_contents(contents);
+  };
+  has_more();
+  write(places, value, /*weak=*/true);
+  return has_more();
 }
 
 bool Frame::refine(const Paths& places, const Value& value) {
@@ -147,6 +166,7 @@ void Frame::escape(const Value& value) {
       const Path whole = pointers.copies.size() < max_escaping_inputs ? enclosing_member(copy.id) : input.root;
       llvm::erase_if(pointers.copies, [&](const Piece& other) { return is_beneath(other.id, whole); });
       pointers.copies.push_back({.kind = Piece::input, .id = whole});
+      escape_input(whole, escaped_pointers_);
     }
   });
   stored = make_value(std::move(pointers));
@@ -161,16 +181,25 @@ void Frame::publish(Path place, const Value& value) {
   stored = join(stored, value);
 }
 
+void Frame::escape_input(Path input, Paths& escaped) {
+  if (llvm::any_of(escaped, [&](Path known) { return is_beneath(input, known); })) return;
+  escaped.push_back(input);
+  // What has been written there must not replace what other code writes.
+  must_restart |= llvm::any_of(llvm::make_first_range(state.objects), [&](Path object) {
+    return is_beneath(object, input) || (&escaped == &escaped_inputs_ && is_beneath(input, object));
+  });
+}
+
 void Frame::escape_referents(const Value& value) {
-  const auto escape_input = [&](Path input) {
-    if (node_of(input).kind != Root::parameter || is_volatile(input)) return;
-    escaped_inputs_.push_back(input);
-    must_restart = true;
-  };
-  if (!value || !(value->has_referents || value->has_holes)) return;
+  if (!value || !value->has_referents) return;
   walk(value, [&](const Content& node) {
     for (const Path referent : node.referents) {
-      node_of(referent).symbolic() ? escape_input(referent) : share(node_of(referent).root);
+      const PathNode target = node_of(referent);
+      if (target.kind == Root::parameter) {
+        escape_input(referent, escaped_inputs_);
+      } else if (target.kind <= Root::global) {
+        share(target.root);
+      }
     }
   });
 }

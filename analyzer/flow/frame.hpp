@@ -31,6 +31,8 @@ class Frame final : public Memory {
   Paths reachable(const Paths& places, Selector having) override;
 
   void write(const Paths& places, const Value& value, bool weak = false);
+  /// A weak write, which says whether these places now hold a hole or pointer that they did not.
+  bool add_holes(const Paths& places, const Value& value);
   /// Changes what is known of a place without the program writing to it. False if nothing is kept for that place.
   bool refine(const Paths& places, const Value& value);
   /// Other code can reach what the value points to, at any time.
@@ -43,7 +45,7 @@ class Frame final : public Memory {
   Path cell(Site site, std::uint32_t which) const { return relocated(root_path(Root::cell, site, which)); }
   /// Drops what no later block can refer to. `lasts` says which variables are used beyond their block.
   void drop_temporaries(const std::vector<bool>& lasts);
-  /// Makes a local or cell shared. The analysis must then start again.
+  /// Makes a local or cell shared, or stops remembering what a global holds. The analysis must then start again.
   void share(Path root);
 
   const Detail detail;
@@ -64,12 +66,13 @@ class Frame final : public Memory {
   Path relocated(Path root) const;
   bool is_volatile(Path place) const;
   void change(Path place, const Value& value, bool weak);
+  void escape_input(Path input, Paths& escaped);
   void escape_referents(const Value& value);
 
   std::uint32_t function_;
   /// Roots, and symbolic objects, that other code can reach.
   llvm::SmallDenseSet<Path, 4> escaped_;
-  Paths escaped_inputs_;
+  Paths escaped_inputs_, escaped_pointers_;
 };
 
 }  // namespace weir::flow

@@ -359,6 +359,11 @@ Value Interpreter::noted(const Paths& places, const Value& value) {
 
 void Interpreter::store(const Paths& places, const Value& value, bool weak) {
   frame_.write(places, noted(places, value), weak);
+  // A library calls what is put in its structs, at any time.
+  const auto is_function = [](Target target) { return target.kind == Target::function; };
+  const auto is_library_member = [](Path place) { return node_of(place).selector.kind == Selector::member; };
+  if (value && llvm::any_of(value->targets, is_function) && llvm::any_of(places, is_library_member))
+    frame_.write({world_path}, value);
 }
 
 void Interpreter::assign(const ir::Place& target, Value value, const ir::Type& type, bool weak) {

@@ -74,6 +74,11 @@ class Interpreter {
   FunctionIds narrow(const FunctionIds& callees, const Term& receiver);
   Value call_own(FunctionId callee, Terms arguments, bool weak, const ir::Type& expected);
   Value apply(FunctionId callee, const Summary& general, const std::vector<Paths>& parameters, bool weak);
+  std::shared_ptr<const Summary> specialise(FunctionId callee, const Summary& general,
+                                            const std::vector<Paths>& parameters);
+  /// Gives nothing if it had to add to the state before the call, and must be run again.
+  std::optional<Value> try_apply(FunctionId callee, const Summary& summary, const std::vector<Paths>& parameters,
+                                 bool weak);
   /// With `exact`, the arguments are those of the call; else a library picks them, and may call again later.
   Value call_value(Term callable, Terms arguments, bool exact, const ir::Type& expected);
   llvm::SmallVector<Target, 2> callables(Term& callable);

@@ -30,6 +30,9 @@ class Substitution {
   /// Changes a piece that is not replaced.
   virtual void carry(Piece& /*piece*/) {}
 
+  /// The inputs that have been read so far.
+  auto inputs_read() const { return llvm::make_first_range(values_); }
+
   Memory& memory_;
 
  private:
