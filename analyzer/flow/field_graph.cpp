@@ -14,28 +14,11 @@ constexpr std::size_t max_sources = 64, max_constants = 4, max_constant_search =
 /// it.
 constexpr std::uint32_t with_members = 1, written_through = 2, nodes_per_name = 3;
 
-/// A field is named by its `field` root, and any other place by its own root.
-Path name_of(Path member) {
-  const PathNode node = node_of(member);
-  return node.depth > 0 ? extend(world_path, node.selector) : member;
-}
-
-/// The innermost first. The others count because a place inherits the text of what holds it.
-llvm::SmallVector<Path> names_on(Path place) {
-  llvm::SmallVector<Path> names;
-  for (place = last_member(place); node_of(place).depth > 0; place = last_member(node_of(place).parent))
-    names.push_back(name_of(place));
-  if (node_of(place).shared() && place != world_path) names.push_back(place);
-  return names;
-}
-
-bool is_behind_pointer(Path place) { return node_of(node_of(place).object).depth > node_of(last_member(place)).depth; }
-
 }  // namespace
 
 FieldGraph::FieldGraph(const Program& program, const Stores& stores) : program_(program) {
   for (const auto& [place, value] : stores) {
-    const Node holder = node(name_of(last_member(place)));
+    const Node holder = node(name_of(place));
     add_value(holder, holder + (is_behind_pointer(place) ? written_through : 0), value);
     for (Path member = last_member(place); node_of(member).depth > 0 && !is_behind_pointer(node_of(member).parent);) {
       const Node inner = node(name_of(member));
@@ -67,6 +50,7 @@ void FieldGraph::connect(Node from, Node to, Piece via, bool exact) {
   edges_.push_back({from, to, via, exact});
 }
 
+/// A place inherits the text of what holds it.
 void FieldGraph::connect_input(const Piece& input, Node to, bool as_text, bool exact) {
   for (const auto& [index, name] : llvm::enumerate(names_on(input.id)))
     connect(node(name) + (as_text && index == 0 ? with_members : 0), to, input, exact && index == 0 && !input.loose);
@@ -105,13 +89,8 @@ void FieldGraph::add_value(Node holder, Node target, const Value& value) {
 
 Piece FieldGraph::crossed(Piece hole, const Piece& via) const {
   if (via.kind != Piece::input) return hole;
-  if (via.argument != ir::Name()) {
-    hole.argument = via.argument;
-    hole.entry = via.entry;
-  }
-  hole.cleared |= via.cleared;
-  hole.trace = then(then(hole.trace, {TraceStep::Kind::shared, 0, program_.name_of(via.id)}), via.trace);
-  return hole;
+  hole.trace = then(hole.trace, {TraceStep::Kind::shared, 0, program_.name_of(via.id)});
+  return continued(hole, via);
 }
 
 void FieldGraph::spread_witnesses() {
@@ -158,7 +137,7 @@ bool FieldGraph::may_be_untrusted(const Text& text) const {
 }
 
 /// Searches backwards, as far as the last key that picks the text out, since what lies beyond gives the same finding.
-Text FieldGraph::sources_of(llvm::ArrayRef<Node> starts) const {
+std::vector<Piece> FieldGraph::sources_of(llvm::ArrayRef<Node> starts) const {
   struct Visit {
     Node node = 0;
     rules::RuleSet cleared = 0;
@@ -170,16 +149,15 @@ Text FieldGraph::sources_of(llvm::ArrayRef<Node> starts) const {
   for (const Node start : starts) visits.push_back({start});
   llvm::DenseSet<std::pair<Node, std::uint32_t>> seen;
   llvm::DenseSet<std::tuple<std::uint32_t, Site, ir::Name, int>> identities;
-  Text text;
+  std::vector<Piece> sources;
   const auto found = [&](Piece hole, std::size_t at) {
     const auto identity =
         std::tuple(hole.entry ? 0 : hole.id, hole.entry, hole.argument, hole.cleared | visits[at].cleared);
-    if (text.size() == max_sources || !identities.insert(identity).second) return;
+    if (sources.size() == max_sources || !identities.insert(identity).second) return;
     for (; visits[at].edge; at = visits[at].next) hole = crossed(hole, visits[at].edge->via);
-    hole.loose = true;
-    text.push_back({hole, Piece()});
+    sources.push_back(hole);
   };
-  for (std::size_t at = 0; at < visits.size() && text.size() < max_sources; ++at) {
+  for (std::size_t at = 0; at < visits.size() && sources.size() < max_sources; ++at) {
     const Vertex& vertex = vertices_[visits[at].node];
     for (const Piece& source : vertex.sources) found(source, at);
     for (const std::uint32_t index : vertex.in) {
@@ -192,7 +170,7 @@ Text FieldGraph::sources_of(llvm::ArrayRef<Node> starts) const {
       }
     }
   }
-  return text;
+  return sources;
 }
 
 Text FieldGraph::constants_of(llvm::ArrayRef<Node> starts) const {
@@ -207,7 +185,7 @@ Text FieldGraph::constants_of(llvm::ArrayRef<Node> starts) const {
   return text.empty() ? unknown_text() : text;
 }
 
-Use FieldGraph::resolve(Use use) {
+Use FieldGraph::resolve(Use use, SourcePools& pools) {
   for (Text& text : use.texts) {
     text = replace_pieces(text, Join::keeping_holes, [&](const Piece& input) -> Text {
       if (input.kind != Piece::input) return {{input}};
@@ -215,7 +193,11 @@ Use FieldGraph::resolve(Use use) {
       const auto [known, added] = texts_.try_emplace(starts);
       if (added) {
         known->second = constants_of(llvm::ArrayRef(starts).take_front());
-        llvm::append_range(known->second, sources_of(starts));
+        const std::vector<Piece> sources = sources_of(starts);
+        Piece pool = pools.make();
+        for (const Piece& source : sources) pools.add(pool, source);
+        pool.loose = true;
+        if (!sources.empty()) known->second.push_back({pool, Piece()});
       }
       Text actual = input.loose ? loosen(known->second) : known->second;
       for_each_hole(actual, [&](Piece& hole) { hole = crossed(hole, input); });

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analyzer/flow/program.hpp"
+#include "analyzer/flow/source_pools.hpp"
 #include "analyzer/flow/summary.hpp"
 
 namespace weir::flow {
@@ -14,7 +15,7 @@ class FieldGraph {
 
   bool may_be_untrusted(const Text& text) const;
   /// With each input replaced by what may be stored there.
-  Use resolve(Use use);
+  Use resolve(Use use, SourcePools& pools);
 
  private:
   using Node = std::uint32_t;
@@ -42,7 +43,7 @@ class FieldGraph {
   void spread_witnesses();
   Piece crossed(Piece hole, const Piece& via) const;
   llvm::SmallVector<Node> nodes_read(Path place) const;
-  Text sources_of(llvm::ArrayRef<Node> starts) const;
+  std::vector<Piece> sources_of(llvm::ArrayRef<Node> starts) const;
   Text constants_of(llvm::ArrayRef<Node> starts) const;
 
   const Program& program_;

@@ -146,8 +146,8 @@ class FlowBuilder {
   ToolNames& tool_names_;
 };
 
-std::vector<Flow> distinct_flows(const Solver& solver, ToolNames& tool_names, std::vector<Hit> hits) {
-  // Tracing is costly, so only the best hit of each origin is traced.
+/// Tracing is costly, so only the best hit of each origin is kept.
+void keep_shortest(std::vector<Hit>& hits) {
   const auto kind_of = [](const Hit& hit) {
     const Piece& hole = hit.spelling[hit.hole];
     return std::tuple(hit.site, hit.rule, hole.id, hole.entry, hole.argument, hole.cleared);
@@ -155,7 +155,19 @@ std::vector<Flow> distinct_flows(const Solver& solver, ToolNames& tool_names, st
   std::ranges::sort(hits, {},
                     [&](const Hit& hit) { return std::pair(kind_of(hit), length_of(hit.spelling[hit.hole].trace)); });
   hits.erase(std::ranges::unique(hits, {}, kind_of).begin(), hits.end());
+}
 
+std::vector<Hit> distinct_hits(std::vector<Hit> pooled, SourcePools& pools) {
+  keep_shortest(pooled);
+  std::vector<Hit> hits;
+  for (const Hit& hit : pooled) {
+    for (const Piece& hole : pools.expand(hit.spelling[hit.hole])) hits.emplace_back(hit).spelling[hit.hole] = hole;
+  }
+  keep_shortest(hits);
+  return hits;
+}
+
+std::vector<Flow> distinct_flows(const Solver& solver, ToolNames& tool_names, const std::vector<Hit>& hits) {
   std::vector<Flow> flows;
   FlowBuilder builder(solver, tool_names);
   for (const Hit& hit : hits) {
@@ -205,7 +217,7 @@ Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const O
   if (shared.is_widened()) result.widened.emplace_back("(shared state)");
   ToolNames tool_names(solver);
   result.tools = tool_names.all();
-  result.flows = distinct_flows(solver, tool_names, find_hits(uses, policy.programs));
+  result.flows = distinct_flows(solver, tool_names, distinct_hits(find_hits(uses, policy.programs), shared.pools));
   result.functions = program.size();
   for (const Origin& origin : solver.origins)
     result.sources.push_back({program.position_of(origin.site), origin.source->what});

@@ -69,6 +69,10 @@ Paths Memory::reachable(const Paths& places, Selector having) {
   return result;
 }
 
+Text Memory::text_in(const Value& value) {
+  return flatten(value, [this](Path place) { return peek(place); });
+}
+
 Text Memory::flatten(const Value& value, llvm::function_ref<Value(Path)> read) {
   Text text = own_text(value);
   llvm::SmallDenseSet<Path> seen;

@@ -25,6 +25,7 @@ class Memory {
 
   /// All the text in a value and in what it points to. `read` gives what is at a place.
   static Text flatten(const Value& value, llvm::function_ref<Value(Path)> read);
+  virtual Text text_in(const Value& value);
 
  protected:
   virtual Path field_of(Path holder, Selector field) { return extend(holder, field); }

@@ -1,24 +1,17 @@
 #include "analyzer/flow/needed_stores.hpp"
 
-#include <llvm/ADT/DenseSet.h>
-
 namespace weir::flow {
 namespace {
 
-/// A field is named by its `field` root, and any other place by its own root.
-Path name_of(Selector field) { return root_path(Root::field, field.id); }
-
 class Needs {
  public:
-  explicit Needs(const Stores& stores) {
-    for (const auto& [place, value] : stores) {
-      const PathNode member = node_of(enclosing_member(place));
-      const bool is_field = member.depth > 0 && member.selector.kind == Selector::field;
-      // A write through a pointer may go to any place.
-      const Path name = is_field ? name_of(member.selector) : member.depth == 0 ? member.root : world_path;
-      offer(name, place, value);
+  void need(Path place) {
+    for (const Path name : names_on(place)) {
+      if (!names_.insert(name).second) continue;
+      pending.push_back(name);
+      if (const PathNode node = node_of(name); node.kind == Root::field)
+        need(extend(world_path, filling_of({Selector::field, node.first})));
     }
-    need(world_path);
   }
 
   void need(const Text& text) {
@@ -29,89 +22,45 @@ class Needs {
     }
   }
 
-  void close() {
-    while (!pending_.empty()) {
-      for (const auto& [place, value] : offers_.lookup(pending_.pop_back_val())) {
-        need(place);
-        need_content(value);
-        needed_places_.insert(place);
-      }
-    }
-  }
-
-  bool is_needed(Path place) const { return needed_places_.contains(place); }
-
-  Value needed_part(const Value& value) const {
-    if (!value || value->is_document) return value;
-    Parts parts = *value;
-    std::erase_if(parts.fields, [&](const auto& field) {
-      return field.first.kind == Selector::field && !names_.contains(name_of(field.first)) &&
-             !holds_needed(field.second);
+  void need(const Value& value) {
+    walk(value, [&](const Content& node) {
+      need(node.text);
+      for (const Piece& copy : node.copies) need(copy.id);
+      for (const Path referent : node.referents) need(referent);
     });
-    for (auto& field : parts.fields) field.second = needed_part(field.second);
-    return make_value(std::move(parts));
   }
+
+  llvm::SmallVector<Path> pending{world_path};
 
  private:
-  bool holds_needed(const Value& value) const {
-    bool holds = false;
-    walk(value, [&](const Content& node) {
-      for (const auto& field : node.fields)
-        holds |= field.first.kind == Selector::field && names_.contains(name_of(field.first));
-    });
-    return holds;
-  }
-
-  void offer(Path name, Path place, const Value& value) {
-    offers_[name].emplace_back(place, value);
-    walk(value, [&](const Content& node) {
-      for (const auto& [selector, field] : node.fields) {
-        if (selector.kind == Selector::field) offers_[name_of(selector)].emplace_back(place, field);
-      }
-    });
-  }
-
-  void need(Path place) {
-    for (PathNode node = node_of(place);; node = node_of(node.parent)) {
-      const bool is_named = node.depth == 0 || node.selector.kind == Selector::field;
-      const Path name = !is_named ? 0 : node.depth == 0 ? node.root : name_of(node.selector);
-      if (is_named && names_.insert(name).second) {
-        pending_.push_back(name);
-        if (node_of(name).kind == Root::field) need(name_of(filling_of({Selector::field, node_of(name).first})));
-      }
-      if (node.depth == 0) return;
-    }
-  }
-
-  /// Its own fields are offered under their own names.
-  void need_content(const Value& value) {
-    if (!value) return;
-    need(value->text);
-    for (const Piece& copy : value->copies) need(copy.id);
-    for (const Path referent : value->referents) need(referent);
-    for (const auto& [selector, field] : value->fields) {
-      if (selector.kind != Selector::field) need_content(field);
-    }
-  }
-
-  llvm::DenseMap<Path, std::vector<std::pair<Path, Value>>> offers_;
-  llvm::DenseSet<Path> names_, needed_places_;
-  llvm::SmallVector<Path> pending_;
+  llvm::DenseSet<Path> names_;
 };
 
 }  // namespace
 
-std::vector<std::pair<Path, Value>> needed_stores(const Stores& stores, const std::vector<Use>& uses) {
-  Needs needs(stores);
+StoreList needed_stores(StoreList stores, const std::vector<Use>& uses) {
+  llvm::DenseMap<Path, llvm::SmallVector<std::size_t, 2>> by_name;
+  for (const auto& [index, store] : llvm::enumerate(stores)) {
+    // A write through a pointer may go to any place.
+    by_name[is_behind_pointer(store.first) ? world_path : name_of(store.first)].push_back(index);
+  }
+  Needs needs;
   for (const Use& use : uses) {
     for (const Text& text : use.texts) needs.need(text);
   }
-  needs.close();
-  std::vector<std::pair<Path, Value>> needed;
-  for (const auto& [place, value] : stores) {
-    if (needs.is_needed(place)) needed.emplace_back(place, needs.needed_part(value));
+  std::vector<bool> needed(stores.size());
+  while (!needs.pending.empty()) {
+    for (const std::size_t index : by_name.lookup(needs.pending.pop_back_val())) {
+      needed[index] = true;
+      needs.need(stores[index].first);
+      needs.need(stores[index].second);
+    }
   }
-  return needed;
+  StoreList kept;
+  for (const auto& [store, is_needed] : llvm::zip(stores, needed)) {
+    if (is_needed) kept.push_back(std::move(store));
+  }
+  return kept;
 }
 
 }  // namespace weir::flow

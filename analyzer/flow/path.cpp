@@ -107,6 +107,21 @@ Path last_member(Path path) {
   return path;
 }
 
+bool is_behind_pointer(Path path) { return enclosing_member(path) != last_member(path); }
+
+Path name_of(Path path) {
+  const PathNode member = table.nodes[last_member(path)];
+  return member.depth > 0 ? extend(world_path, member.selector) : member.root;
+}
+
+llvm::SmallVector<Path> names_on(Path path) {
+  llvm::SmallVector<Path> names;
+  for (path = last_member(path); table.nodes[path].depth > 0; path = last_member(table.nodes[path].parent))
+    names.push_back(name_of(path));
+  if (table.nodes[path].shared() && path != world_path) names.push_back(path);
+  return names;
+}
+
 Selector filling_of(Selector field) {
   const auto [entry, added] = table.fillings.try_emplace(field.id);
   if (added) entry->second = ir::intern(ir::owner_part(ir::text_of(field.name()).split('@').first).str() + "::");

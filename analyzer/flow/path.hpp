@@ -82,6 +82,12 @@ PathNode node_of(Path path);
 Path enclosing_member(Path path);
 /// The innermost own field on the whole way, past pointers too, or else the root.
 Path last_member(Path path);
+/// Whether a pointer is followed after its last member.
+bool is_behind_pointer(Path path);
+/// A shared place's name is the `field` root of its last member, or else its own root.
+Path name_of(Path path);
+/// With the names of what holds it, the innermost first.
+llvm::SmallVector<Path> names_on(Path path);
 /// A field that no object of the field's class has, so that reading it gives the text that fills such an object whole.
 Selector filling_of(Selector field);
 void mark_spread(Path path);

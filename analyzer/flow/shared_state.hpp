@@ -17,6 +17,9 @@ class SharedState {
   /// Whether telling objects and keys apart cost too much.
   bool is_widened() const { return budget_ < 0; }
 
+  /// What some of the settled holes stand for.
+  SourcePools pools;
+
  private:
   const Program& program_;
   const Stores& stores_;

@@ -55,7 +55,7 @@ Text Substitution::text(const Text& text, Join how) {
       return {{piece}};
     }
     const auto [known, added] = texts_.try_emplace(piece.id);
-    if (added) known->second = Memory::flatten(at(piece.id), [&](Path place) { return memory_.peek(place); });
+    if (added) known->second = memory_.text_in(at(piece.id));
     Text actual = piece.loose ? loosen(known->second) : known->second;
     for_each_hole(actual, [&](Piece& hole) { continue_with(hole, piece); });
     return actual;

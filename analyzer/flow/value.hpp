@@ -22,6 +22,7 @@ struct Target {
     external,  ///< A function with no body; `id` is its name.
     class_,
     member,
+    object,  ///< In shared memory: it has the fields of the object at the path `id`.
   };
   Kind kind = function;
   std::uint32_t id = 0;
