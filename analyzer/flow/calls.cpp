@@ -171,7 +171,7 @@ Value Interpreter::call_named(const ir::Instruction& instruction, Terms& argumen
   if (callee.is(ir::Callee::virtual_) && result && result->number) result = unknown_value();
   if (callees.empty() || in_library) {
     result = join(result, behaviour.model ? run_model(*this, *behaviour.model, instruction, arguments)
-                                          : call_unknown(instruction, arguments));
+                                          : call_unknown(*this, instruction, arguments));
   }
   if (!callees.empty() || !behaviour.model) result = apply_key_read(instruction, callees, arguments, result);
   return apply_mappers(instruction, behaviour, arguments, apply_sources(instruction, behaviour, arguments, result));

@@ -36,8 +36,7 @@ FieldGraph::Node FieldGraph::node(Path name) {
   vertices_.resize(first + nodes_per_name);
   connect(first + written_through, first);
   connect(first, first + with_members);
-  if (const PathNode root = node_of(name); root.kind == Root::field)
-    connect(node(extend(world_path, filling_of({Selector::field, root.first}))), first, {}, false);
+  if (node_of(name).kind == Root::field) connect(node(filling_of(name)), first, {}, false);
   return first;
 }
 
@@ -120,8 +119,8 @@ llvm::SmallVector<FieldGraph::Node> FieldGraph::nodes_read(Path place) const {
   for (const auto& [index, name] : llvm::enumerate(names_on(place))) {
     if (const auto found = nodes_.find(name); found != nodes_.end()) {
       nodes.push_back(found->second + (index == 0 ? with_members : 0));
-    } else if (const PathNode root = node_of(name); root.kind == Root::field) {
-      const auto filling = nodes_.find(extend(world_path, filling_of({Selector::field, root.first})));
+    } else if (node_of(name).kind == Root::field) {
+      const auto filling = nodes_.find(filling_of(name));
       if (filling != nodes_.end()) nodes.push_back(filling->second);
     }
   }

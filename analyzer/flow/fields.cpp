@@ -1,3 +1,4 @@
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
 
 #include "analyzer/flow/program.hpp"
@@ -26,6 +27,10 @@ class FieldResolver {
   explicit FieldResolver(const rules::Policy& policy) : policy_(policy) {}
 
   void learn(const ir::Place& place) {
+    for (const auto& [step, next] :
+         llvm::zip(place.steps, llvm::ArrayRef(place.steps).drop_front(!place.steps.empty()))) {
+      if (step.kind == Kind::named_field && next.kind == Kind::dereference) pointers_.insert(step.name);
+    }
     for (const ir::Step& step : place.steps) {
       if (step.kind != Kind::field || !seen_.try_emplace(step.name).second) continue;
       const auto [entry, added] = own_fields_.try_emplace(field_name(step.name), step.name);
@@ -49,6 +54,9 @@ class FieldResolver {
         } else if (const ir::Name only = own_fields_.lookup(ir::text_of(step.name)); only != ir::Name()) {
           // Where several classes have a field of that name, it stands for the whole object.
           place.steps.push_back({Kind::field, only});
+        } else if (pointers_.contains(step.name) && !own_fields_.contains(ir::text_of(step.name))) {
+          // The members of a class that a tool generates, such as the widgets of a form, are objects of their own.
+          place.steps.push_back({Kind::field, ir::intern("untyped::" + ir::text_of(step.name).str())});
         }
         continue;
       }
@@ -83,6 +91,8 @@ class FieldResolver {
 
   const rules::Policy& policy_;
   llvm::DenseMap<ir::Name, std::optional<FieldRole>> seen_;
+  /// The members of unknown classes that are used as pointers.
+  llvm::DenseSet<ir::Name> pointers_;
   /// By simple name; empty where several classes have one.
   llvm::StringMap<ir::Name> own_fields_;
 };

@@ -194,9 +194,9 @@ std::vector<Use> settled_uses(std::vector<Use> uses, SharedState& shared, const 
   for (Use& use : settled) {
     if (use.kind == Use::write) use.texts[1].clear();
   }
-  settled = shared.settle(std::move(settled));
+  settled = shared.settle(settled);
   for (const std::size_t index : writes_that_are_run(settled, policy.programs)) scripts.push_back(uses[index]);
-  if (!scripts.empty()) llvm::append_range(settled, shared.settle(std::move(scripts)));
+  llvm::append_range(settled, shared.settle(scripts));
   return settled;
 }
 

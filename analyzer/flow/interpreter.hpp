@@ -29,6 +29,7 @@ class Interpreter {
  private:
   friend class CallSubstitution;
   friend class ModelRun;
+  friend class UnknownCall;
 
   /// What one pass over a block found. A later pass replaces it.
   struct BlockOutput {
@@ -84,7 +85,6 @@ class Interpreter {
   llvm::SmallVector<Target, 2> callables(Term& callable);
 
   // library_calls.cpp
-  Value call_unknown(const ir::Instruction& instruction, Terms& arguments);
   void apply_sinks(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments, bool has_body);
   Value apply_mappers(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments, Value result);
   Value apply_sources(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments, Value result);
@@ -116,8 +116,12 @@ class Interpreter {
 /// Runs a library function's model, and gives its result.
 Value run_model(Interpreter& interpreter, const rules::Model& model, const ir::Instruction& call, Terms& arguments);
 
+/// Whatever goes in may come out anywhere that the callee can write.
+Value call_unknown(Interpreter& interpreter, const ir::Instruction& call, Terms& arguments);
+
 /// Of a number, only what a model keeps in it, such as the file of a descriptor.
 Value without_text(const Value& value);
+inline bool is_scalar(const ir::Type& type) { return type.shape == ir::Shape::none || type.shape == ir::Shape::number; }
 Value negated(const Value& condition);
 /// The global through which a signal's arguments reach what is connected to it.
 Path signal_place(llvm::StringRef signal);

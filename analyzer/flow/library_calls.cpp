@@ -1,4 +1,4 @@
-// What the policy adds to a call, and what a call does when nothing is known of its callee.
+// What the policy adds to a call: sinks, mappers, sources and checks.
 #include "analyzer/flow/interpreter.hpp"
 
 namespace weir::flow {
@@ -32,14 +32,6 @@ bool sounds_like_a_write(ir::Name function) {
         return name.starts_with(verb) || llvm::StringRef(name).contains(std::string("_") + verb);
       });
 }
-
-/// A library's object that merely holds a callable, as a lazy view does, is not one.
-bool is_callable(const ir::Type& type) {
-  return type.is(ir::Type::code) &&
-         (type.is(ir::Type::own) || type.is_pointer() || ir::text_of(type.name).ends_with("function"));
-}
-
-bool is_scalar(const ir::Type& type) { return type.shape == ir::Shape::none || type.shape == ir::Shape::number; }
 
 }  // namespace
 
@@ -167,95 +159,6 @@ void Interpreter::note_check(const ir::Instruction& instruction, const Terms& ar
       if (hole.trace) solver_.checks.emplace(hole.trace, std::pair(frame_.site, callee.name));
     });
   }
-}
-
-/// Whatever goes in may come out anywhere that the callee can write.
-Value Interpreter::call_unknown(const ir::Instruction& instruction, Terms& arguments) {
-  const ir::Callee& callee = instruction.callee;
-  if (!callee.is(ir::Callee::library) || callee.is(ir::Callee::guessed)) solver_.unresolved[frame_.site] = callee.name;
-  const bool has_receiver = callee.is(ir::Callee::method);
-  if (has_receiver && callee.is(ir::Callee::own_type) && callee.result.shape == ir::Shape::none) {
-    // It may be a signal, whose body a tool generates.
-    for (const auto& [index, argument] : llvm::enumerate(llvm::drop_begin(arguments))) {
-      const Value value = with_hop(value_of(argument), {TraceStep::Kind::call, frame_.site, callee.name});
-      for (const llvm::StringRef name : {ir::text_of(callee.name), ir::last_part(ir::text_of(callee.name))}) {
-        frame_.publish(extend(signal_place(name), {Selector::index, static_cast<std::uint32_t>(index)}), value);
-      }
-    }
-  }
-
-  llvm::SmallVector<Text, 4> texts;
-  Value pointers;
-  for (const auto& [index, argument] : llvm::enumerate(arguments)) {
-    if (argument.type.is(ir::Type::base))
-      argument.at = frame_.step(place_of(argument), Selector::named(Selector::member, ir::intern("base")));
-    // A library that is handed a whole object keeps it; it does not read its members.
-    const bool handed_over =
-        !argument.type.is(ir::Type::base) &&
-        (argument.type.is(ir::Type::own) ? argument.type.is_pointer()
-                                         : argument.type.inner != ir::Name() && index >= has_receiver);
-    if (handed_over && callee.is(ir::Callee::library)) {
-      frame_.escape(value_of(argument));
-      if (argument.type.is_pointer()) pointers = join(pointers, value_of(argument));
-    }
-    const bool is_context = (argument.type.is(ir::Type::own) && (argument.type.is_pointer() || index < has_receiver)) ||
-                            is_callable(argument.type);
-    const bool opaque = is_context && !argument.type.is(ir::Type::base) && argument.type.shape != ir::Shape::untyped &&
-                        (argument.type.is(ir::Type::own) || !argument.type.is(ir::Type::opaque)) &&
-                        ir::text_of(argument.type.name) != "untyped";
-    texts.push_back(opaque ? Text() : loosen(text_of(argument)));
-  }
-  const auto all_but = [&](std::size_t skipped) {
-    Text text = unknown_text();
-    for (const auto& [index, each] : llvm::enumerate(texts)) {
-      if (index != skipped) join_into(text, each);
-    }
-    return text_value(std::move(text));
-  };
-
-  Value result = all_but(arguments.size());
-  for (const auto& [index, argument] : llvm::enumerate(arguments)) {
-    if (!argument.type.is(ir::Type::code) || argument.type.is(ir::Type::opaque) || index < has_receiver) continue;
-    Term callable = argument;
-    if (callables(callable).empty()) continue;
-    frame_.escape(value_of(callable));
-    constexpr std::size_t max_callback_parameters = 8;
-    const Term given{.value = join(join(all_but(index), pointers), copy_of(world_path))};
-    result = join(result,
-                  text_value(frame_.flatten(call_value(callable, Terms(max_callback_parameters, given), false, {}))));
-  }
-  for (const auto& [index, argument] : llvm::enumerate(arguments)) {
-    const bool is_own_object = argument.type.is(ir::Type::own) && !argument.type.is(ir::Type::base) &&
-                               (index < has_receiver || callee.is(ir::Callee::library));
-    // An output iterator is passed by value.
-    if (argument.type.shape == ir::Shape::object && ir::text_of(argument.type.name).ends_with("insert_iterator")) {
-      store(frame_.pointees(place_of(argument)), all_but(index), /*weak=*/true);
-    }
-    // With no declaration, every argument looks writable. Only a local is likely to be passed for its result.
-    const bool only_looks_writable = callee.is(ir::Callee::guessed) && index >= has_receiver &&
-                                     argument.type.is(ir::Type::reference) && llvm::any_of(argument.at, [](Path place) {
-                                       return node_of(place).kind != Root::local || node_of(place).depth > 0;
-                                     });
-    if (!argument.type.is(ir::Type::writable) || is_own_object || only_looks_writable ||
-        argument.type.shape == ir::Shape::number)
-      continue;
-    store(object_of(argument), all_but(index), /*weak=*/true);
-  }
-
-  const ir::Type& type = callee.result;
-  if (is_scalar(type) && !type.is(ir::Type::reference)) return unknown_value();
-  if (type.is(ir::Type::own) || type.is(ir::Type::opaque) || type.inner != ir::Name())
-    result = join(result, copy_of(world_path));
-  if (!type.is(ir::Type::reference))
-    return type.is_pointer() && !type.is(ir::Type::own) && !type.is(ir::Type::opaque) ? pointer_to({scratch(result)})
-                                                                                      : result;
-  if (arguments.empty() || !arguments[0].type.is(ir::Type::writable)) return pointer_to({scratch(result)});
-  // It is the first argument again, as in a chain of calls, or else a part of it.
-  if (type.name == arguments[0].type.name && type.shape != ir::Shape::untyped)
-    return pointer_to(place_of(arguments[0]));
-  Paths parts = arguments[0].type.is(ir::Type::own) ? Paths() : frame_.step(place_of(arguments[0]), {Selector::any});
-  parts.push_back(scratch(result));
-  return pointer_to(std::move(parts));
 }
 
 }  // namespace weir::flow

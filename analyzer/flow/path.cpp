@@ -128,6 +128,8 @@ Selector filling_of(Selector field) {
   return Selector::named(Selector::field, entry->second);
 }
 
+Path filling_of(Path field) { return extend(world_path, filling_of({Selector::field, table.nodes[field].first})); }
+
 PathNode node_of(Path path) { return table.nodes[path]; }
 
 void mark_spread(Path path) { table.nodes[path].spread = true; }

@@ -90,6 +90,8 @@ Path name_of(Path path);
 llvm::SmallVector<Path> names_on(Path path);
 /// A field that no object of the field's class has, so that reading it gives the text that fills such an object whole.
 Selector filling_of(Selector field);
+/// The same, from one `field` root to another.
+Path filling_of(Path field);
 void mark_spread(Path path);
 /// From the path's object down to it.
 llvm::SmallVector<Selector, 4> selectors_of(Path path);

@@ -62,8 +62,7 @@ Value SharedMemory::peek(Path place) {
   const PathNode node = node_of(cell);
   if (node.kind == Root::world) return unknown_object();
   Value value = node.depth > 0 ? field_of_object(peek(node.parent), node.selector) : read(cell).value;
-  if (node.depth == 0 && node.kind == Root::field)
-    value = join(value, read(extend(world_path, filling_of({Selector::field, node.first}))).value);
+  if (node.depth == 0 && node.kind == Root::field) value = join(value, read(filling_of(cell)).value);
   for (const Selector selector : selectors_in_cell(place)) {
     const bool is_unknown = value && llvm::is_contained(value->referents, world_path);
     value = join(select(value, selector), is_unknown ? unknown_object() : nullptr);

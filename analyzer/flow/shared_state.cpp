@@ -1,12 +1,11 @@
 #include "analyzer/flow/shared_state.hpp"
 
-#include "analyzer/flow/needed_stores.hpp"
 #include "analyzer/flow/substitution.hpp"
 
 namespace weir::flow {
 namespace {
 
-const std::int64_t work_to_settle = getenv("WS") ? atoll(getenv("WS")) : 500'000'000;
+const std::int64_t work_to_settle = getenv("WS") ? atoll(getenv("WS")) : 3'000'000'000;
 
 class Settling final : public Substitution {
  public:
@@ -25,49 +24,49 @@ class Settling final : public Substitution {
   const Program& program_;
 };
 
-std::vector<Use> settle_by_object(const Program& program, const Stores& stores, const std::vector<Use>& uses,
-                                  SourcePools& pools) {
-  SharedMemory memory(pools);
-  const StoreList list = needed_stores(split_objects(stores), uses);
-  // A pointer has no known target only once every store has been applied.
-  for (const bool guessing : {false, true}) {
-    memory.guessing = guessing;
-    for (std::size_t index = 0; index < list.size(); ++index) memory.pending.insert(index);
-    for (std::size_t next = 0; !memory.pending.empty(); ++next) {
-      auto found = memory.pending.lower_bound(next);
-      next = memory.pending.extract(found == memory.pending.end() ? memory.pending.begin() : found).value();
-      memory.reader = next;
-      Settling settling(memory, program);
-      const Value value = memory.coarsened(settling.value(list[next].second));
-      for (const Path place : settling.places(list[next].first)) memory.write(place, value);
-    }
-  }
-  memory.reader.reset();
-  Settling settling(memory, program);
-  std::vector<Use> settled;
-  settled.reserve(uses.size());
-  for (const Use& use : uses) settled.push_back(settling.use(use));
-  return settled;
-}
-
 }  // namespace
 
 SharedState::SharedState(const Program& program, const Stores& stores, Detail detail)
     : program_(program),
-      stores_(stores),
+      stores_(split_objects(stores)),
+      needed_(stores_),
+      memory_(pools),
       graph_(program, stores),
       budget_(detail == Detail::full ? work_to_settle : -1) {}
 
-std::vector<Use> SharedState::settle(std::vector<Use> uses) {
-  if (uses.empty()) return uses;
-  try {
-    const Budget budget(budget_);
-    if (!is_widened()) return settle_by_object(program_, stores_, uses, pools);
-  } catch (const OverBudget&) {
-    budget_ = -1;
+void SharedState::apply(const std::vector<std::size_t>& stores) {
+  // A pointer has no known target only once every store has been applied.
+  for (const bool guessing : {false, true}) {
+    memory_.guessing = guessing;
+    memory_.pending.insert(stores.begin(), stores.end());
+    for (std::size_t next = 0; !memory_.pending.empty(); ++next) {
+      const auto found = memory_.pending.lower_bound(next);
+      next = memory_.pending.extract(found == memory_.pending.end() ? memory_.pending.begin() : found).value();
+      memory_.reader = next;
+      Settling settling(memory_, program_);
+      const Value value = memory_.coarsened(settling.value(stores_[next].second));
+      for (const Path place : settling.places(stores_[next].first)) memory_.write(place, value);
+    }
   }
-  for (Use& use : uses) use = graph_.resolve(std::move(use), pools);
-  return uses;
+  memory_.reader.reset();
+}
+
+std::vector<Use> SharedState::settle(const std::vector<Use>& uses) {
+  std::vector<Use> settled;
+  if (uses.empty()) return settled;
+  if (!is_widened()) {
+    try {
+      const Budget budget(budget_);
+      apply(needed_.add(uses));
+      Settling settling(memory_, program_);
+      for (const Use& use : uses) settled.push_back(settling.use(use));
+      return settled;
+    } catch (const OverBudget&) {
+      settled.clear();
+    }
+  }
+  for (const Use& use : uses) settled.push_back(graph_.resolve(use, pools));
+  return settled;
 }
 
 }  // namespace weir::flow

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analyzer/flow/field_graph.hpp"
+#include "analyzer/flow/needed_stores.hpp"
 
 namespace weir::flow {
 
@@ -13,7 +14,7 @@ class SharedState {
   /// Quick, and true if in doubt.
   bool may_be_untrusted(const Text& text) const { return graph_.may_be_untrusted(text); }
   /// The uses, with what the program stores in place of each shared input.
-  std::vector<Use> settle(std::vector<Use> uses);
+  std::vector<Use> settle(const std::vector<Use>& uses);
   /// Whether telling objects and keys apart cost too much.
   bool is_widened() const { return budget_ < 0; }
 
@@ -21,8 +22,12 @@ class SharedState {
   SourcePools pools;
 
  private:
+  void apply(const std::vector<std::size_t>& stores);
+
   const Program& program_;
-  const Stores& stores_;
+  const StoreList stores_;
+  NeededStores needed_;
+  SharedMemory memory_;
   FieldGraph graph_;
   std::int64_t budget_;
 };

@@ -405,4 +405,6 @@ models:
       operator* operator-> operator_cast get@ value@ c_str data str string: return this
       begin end: return &this[]
       push_back emplace_back push: push(this, a0)
-      operator== operator!= operator< operator> operator! operator_bool size length empty count contains: nothing
+      ? operator== operator!= operator< operator> operator<= operator>= operator! operator&& operator|| operator_bool size
+        length empty count contains
+      : nothing
