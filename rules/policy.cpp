@@ -151,6 +151,11 @@ Sink read_sink(const YamlValue& row, bool built_in) {
   return sink;
 }
 
+MessageSink read_message_sink(const YamlValue& row) {
+  row.expect_keys({"message", "key", "rule"});
+  return {row.texts_of("message"), row.at("key").text(), read_rule(row.at("rule"))};
+}
+
 Mapper read_mapper(const YamlValue& row, bool built_in) {
   static constexpr std::array<std::string_view, 4> kinds = {"maps", "guards", "checks", "accepts"};
   row.expect_keys({"function", "in", "rules", "reason", "maps", "guards", "checks", "accepts"});
@@ -235,7 +240,10 @@ void read_pack(const YamlValue& document, bool built_in, Policy& policy) {
     version->fail("this Weir reads version 1, not '" + version->text() + "'");
   }
   for (const YamlValue& row : document.items_of("sources")) policy.sources.push_back(read_source(row, built_in));
-  for (const YamlValue& row : document.items_of("sinks")) policy.sinks.push_back(read_sink(row, built_in));
+  for (const YamlValue& row : document.items_of("sinks")) {
+    row.find("message") ? policy.message_sinks.push_back(read_message_sink(row))
+                        : policy.sinks.push_back(read_sink(row, built_in));
+  }
   for (const YamlValue& row : document.items_of("mappers")) policy.mappers.push_back(read_mapper(row, built_in));
   for (const YamlValue& row : document.items_of("waivers")) policy.waivers.push_back(read_waiver(row));
   for (const YamlValue& row : document.items_of("accept")) policy.accepted.push_back(read_accepted(row));

@@ -59,6 +59,14 @@ struct Sink {
   bool built_in = false;
 };
 
+/// A message of some protocol that makes its receiver run the text under one key.
+struct MessageSink {
+  /// Words of which the message holds one, such as a method's name.
+  std::vector<std::string> words;
+  std::string key;
+  Rule rule = Rule::shell;
+};
+
 enum class MapperKind : std::uint8_t {
   maps,     ///< The value that it returns or fills in is safe.
   guards,   ///< The argument is safe where the call returned true.
@@ -124,6 +132,7 @@ struct GuardPolicy {
 struct Policy {
   std::vector<Source> sources;
   std::vector<Sink> sinks;
+  std::vector<MessageSink> message_sinks;
   std::vector<Mapper> mappers;
   std::vector<Model> models;
   std::vector<FieldModel> fields;

@@ -100,8 +100,8 @@ Value as_binding(const Value& value) {
   if (!value->targets.empty()) return make_value({.targets = value->targets});
   if (value->number) return number_value(*value->number);
   constexpr std::size_t max_key_bytes = 100;
-  const auto constant = value->fields.empty() ? only_constant(value->text) : std::nullopt;
-  return constant && ir::text_of(*constant).size() <= max_key_bytes ? value : nullptr;
+  const auto constant = value->has_only_slots() ? only_constant(value->text) : std::nullopt;
+  return constant && ir::text_of(*constant).size() <= max_key_bytes ? text_value(value->text) : nullptr;
 }
 
 bool has_own_object(const ir::Function& code) {
@@ -158,6 +158,7 @@ Value Interpreter::call_named(const ir::Instruction& instruction, Terms& argumen
   if (callee.is(ir::Callee::virtual_) && !callees.empty()) callees = narrow(callees, arguments[0]);
 
   apply_sinks(instruction, behaviour, arguments, !callees.empty() && !in_library);
+  apply_message_sinks(instruction, behaviour, arguments);
   if (behaviour.mappers.empty()) note_check(instruction, arguments);
   Value result;
   {
@@ -175,6 +176,19 @@ Value Interpreter::call_named(const ir::Instruction& instruction, Terms& argumen
   }
   if (!callees.empty() || !behaviour.model) result = apply_key_read(instruction, callees, arguments, result);
   return apply_mappers(instruction, behaviour, arguments, apply_sources(instruction, behaviour, arguments, result));
+}
+
+/// When the destructor will run is not known, so if it reaches a sink its object is shared with it from the start.
+void Interpreter::outlive(const ir::Instruction& lifetime) {
+  for (const Target destructor : parts_of(evaluate(lifetime.operands[0])).targets) {
+    const auto summary = destructor.kind == Target::function ? solver_.summary(destructor.id) : nullptr;
+    if (!summary || summary->uses.empty()) continue;
+    const Paths object = resolve(lifetime.target, /*reading=*/false);
+    frame_.escape(pointer_to(object));
+    const std::vector<Paths> parameters{{scratch(pointer_to(object))}};
+    CallSubstitution substitution(*this, destructor.id, parameters);
+    for (const Use& use : summary->uses) add_use(substitution.use(use));
+  }
 }
 
 FunctionIds Interpreter::narrow(const FunctionIds& callees, const Term& receiver) {
@@ -222,6 +236,9 @@ Value Interpreter::call_own(FunctionId callee, Terms arguments, bool weak, const
     parameters.push_back(by_address ? Paths{scratch(pointer_to(at))} : at);
   }
   Value result = apply(callee, *summary, parameters, weak);
+  const bool is_only_callee =
+      !weak && instruction_->callee.symbol == code.symbol && !instruction_->callee.is(ir::Callee::virtual_);
+  unwinding_ |= is_only_callee && !summary->returns;
   if (code.variables[ir::result_variable].type.is(ir::Type::reference) && !expected.is(ir::Type::reference)) {
     result = frame_.read(frame_.pointees({scratch(result)}));
   }
@@ -327,19 +344,31 @@ Value Interpreter::call_value(Term callable, Terms arguments, bool exact, const 
   bool called = false;
   for (const Target target : targets) {
     if (target.kind == Target::external) {
-      if (!written_out) {
+      const auto name = static_cast<ir::Name>(target.id);
+      const ir::Instruction& direct =
+          solver_.as_direct_call(instruction, name, written_out ? std::nullopt : std::optional(arguments.size()));
+      if (!written_out && !solver_.catalog.behaviour(direct).reaches_a_sink()) {
         // As with `::toupper` handed to an algorithm.
         for (const Term& argument : arguments) result = join(result, text_value(loosen(text_of(argument))));
         continue;
       }
-      result =
-          join(result, call_named(solver_.as_direct_call(instruction, static_cast<ir::Name>(target.id)), arguments));
+      result = join(result, call_named(direct, arguments));
       called = true;
       continue;
     }
     const ir::Function& code = solver_.program.function(target.id);
     if (exact && !(accepts(code, arguments.size()) && shapes_agree(code, arguments))) continue;
     Terms given = arguments;
+    // What a library hands back as a pointer to one of the project's objects is that object, not text.
+    for (std::uint32_t index = has_own_object(code);
+         !exact && index < std::min<std::size_t>(code.parameter_count, given.size() + has_own_object(code)); ++index) {
+      Term& argument = given[index - has_own_object(code)];
+      const ir::Type& type = code.parameter(index).type;
+      if (!type.is(ir::Type::own) || !type.is_pointer() || !argument.at.empty() || !argument.value) continue;
+      Parts pointer = *argument.value;
+      pointer.text.clear();
+      argument.value = make_value(std::move(pointer));
+    }
     if (has_own_object(code)) {
       place_of(callable);
       given.insert(given.begin(), {.at = callable.at});

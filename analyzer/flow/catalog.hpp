@@ -17,6 +17,11 @@ struct Behaviour {
   llvm::SmallVector<const rules::Mapper*, 0> mappers;
   /// Of the kinds function and callback.
   llvm::SmallVector<const rules::Source*, 0> sources;
+
+  bool uses(rules::Verb verb) const {
+    return model && llvm::any_of(model->effects, [&](const rules::Effect& effect) { return effect.uses(verb); });
+  }
+  bool reaches_a_sink() const { return !sinks.empty() || uses(rules::Verb::sink) || uses(rules::Verb::spawn); }
 };
 
 class Catalog {

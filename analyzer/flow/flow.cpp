@@ -79,7 +79,10 @@ class FlowBuilder {
     flow.quoting = quoting_after(flow.before, hit.rule);
 
     add_trace(flow, hops, hole.cleared & rules::bit_of(hit.rule));
-    flow.tool = ir::text_of(tool_of(entry, hops));
+    // A callback that reads the model's reply is no tool, whatever word it was made beside.
+    const bool reads_reply = source_function == program_.function_at(entry) && origin.source->built_in &&
+                             !origin.source->gives_arguments() && handler.is(ir::Function::lambda);
+    if (!reads_reply) flow.tool = ir::text_of(tool_of(entry, hops));
     return flow;
   }
 
@@ -194,6 +197,7 @@ std::vector<Use> settled_uses(std::vector<Use> uses, SharedState& shared, const 
   for (Use& use : settled) {
     if (use.kind == Use::write) use.texts[1].clear();
   }
+  if (getenv("WD")) fprintf(stderr, "settling %zu t=%.2f\n", uses.size(), clock() / 1e6);  // DBG
   settled = shared.settle(settled);
   for (const std::size_t index : writes_that_are_run(settled, policy.programs)) scripts.push_back(uses[index]);
   llvm::append_range(settled, shared.settle(scripts));
@@ -203,18 +207,27 @@ std::vector<Use> settled_uses(std::vector<Use> uses, SharedState& shared, const 
 }  // namespace
 
 Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const Options& options) {
+  if (getenv("DETAIL")) const_cast<Options&>(options).detail = (Detail)atoi(getenv("DETAIL"));  // DBG
   reset_paths();
   reset_traces();
   Result result;
   const Program program(std::move(units), policy);
   Catalog catalog(policy, options, program.units(), result);
   const Wiring wiring(program, catalog);
+  if (getenv("WD")) fprintf(stderr, "wired t=%.2f\n", clock() / 1e6);  // DBG
   Solver solver(program, catalog, wiring, options.detail);
   solver.run();
 
+  if (getenv("WD"))
+    fprintf(stderr, "solved t=%.2f stores %zu uses %zu\n", clock() / 1e6, solver.stores.size(),
+            solver.uses.size());  // DBG
   SharedState shared(program, solver.stores, options.detail);
   const std::vector<Use> uses = settled_uses(solver.uses, shared, policy);
   if (shared.is_widened()) result.widened.emplace_back("(shared state)");
+  if (getenv("WD")) fprintf(stderr, "settled t=%.2f\n", clock() / 1e6);  // DBG
+  if (getenv("WD"))
+    fprintf(stderr, "settled widened=%d left=%ld\n", shared.is_widened(),
+            *(long*)((char*)&shared + sizeof shared - 8));  // DBG
   ToolNames tool_names(solver);
   result.tools = tool_names.all();
   result.flows = distinct_flows(solver, tool_names, distinct_hits(find_hits(uses, policy.programs), shared.pools));

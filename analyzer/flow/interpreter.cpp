@@ -46,6 +46,8 @@ Selector selector_of(const ir::Step& step) {
       return {Selector::any};
     case ir::Step::Kind::part:
       return {Selector::part};
+    case ir::Step::Kind::holder:
+      return Selector::named(Selector::holder, step.name);
     default:
       return Selector::named(Selector::member, step.name);
   }
@@ -75,6 +77,7 @@ Interpreter::Interpreter(Solver& solver, FunctionId function, Bindings bindings,
       function_(function),
       code_(solver.program.function(function)),
       bindings_(std::move(bindings)),
+      messages_(solver.wiring.messages_in(code_.position.file)),
       frame_(function, detail) {
   for (const auto& binding : bindings_) {
     if (const auto key = only_constant(binding.second->text)) frame_.callers_keys.push_back(*key);
@@ -97,6 +100,8 @@ void Interpreter::survey_variables() {
     use({block.condition});
     for (const ir::Instruction& instruction : block.instructions) {
       use(instruction.target);
+      catches_ |= instruction.op == Op::copy && !instruction.target.global &&
+                  instruction.target.variable == ir::exception_variable;
       for (const ir::Operand& operand : instruction.operands) {
         if (operand.has_place()) use(operand.place);
         if (operand.kind == Kind::address && !operand.place.global && operand.place.steps.empty())
@@ -164,6 +169,7 @@ void Interpreter::run_blocks() {
     output_ = &(outputs_[block] = {});
     frame_.stores = &output_->stores;
     frame_.site = first_site[block];
+    unwinding_ = false;
     for (const ir::Instruction& instruction : code_.blocks[block].instructions) {
       ++frame_.site;
       scratch_count_ = 0;
@@ -202,6 +208,10 @@ bool Interpreter::give_up_large_objects() {
 
 void Interpreter::follow_edges(std::uint32_t block, llvm::function_ref<void(std::uint32_t, State)> reach) {
   const ir::Block& code = code_.blocks[block];
+  // Inside a `try`, a statement that makes a call ends with its handler as the first of two ways on.
+  const bool has_handler = catches_ && !code.condition && code.successors.size() == 2;
+  if (unwinding_ && (has_handler || !catches_))
+    return reach(has_handler ? code.successors[0] : ir::throw_block, std::move(frame_.state));
   const Value condition = code.condition ? frame_.peek(frame_.local(code.condition)) : nullptr;
   const bool is_flag = code.condition && code_.variables[code.condition].type.shape == ir::Shape::number;
   const Value decided = is_flag ? known(condition) : condition;
@@ -215,7 +225,7 @@ void Interpreter::follow_edges(std::uint32_t block, llvm::function_ref<void(std:
     if (has_facts) {
       assume(condition->truth->when[outcome]);
       if (const ir::Name label = condition->truth->when[outcome].label; label != ir::Name())
-        solver_.labels[{function_, next}] = label;
+        solver_.labels.try_emplace({function_, next}, label);
       frame_.drop_temporaries(lasts_);
     }
     reach(next, std::move(frame_.state));
@@ -223,13 +233,27 @@ void Interpreter::follow_edges(std::uint32_t block, llvm::function_ref<void(std:
 }
 
 void Interpreter::assume(const Truth::Outcome& outcome) {
-  for (const Fact& fact : outcome.facts) {
-    const Value now = frame_.peek(fact.place);
-    if (!same(now, fact.seen)) continue;
-    frame_.refine({fact.place},
-                  fact.equal_to ? fact.equal_to : with_cleared(frame_.read(fact.place), fact.cleared, fact.mapper));
-    frame_.state.proved.push_back(fact);
-  }
+  for (const Fact& fact : outcome.facts) assume(fact);
+}
+
+void Interpreter::assume(const Fact& fact) {
+  const Value now = frame_.peek(fact.place);
+  // The branch in which it was proved may have been joined in since.
+  if (!has_no_new_hole(now, join(fact.seen, fact.equal_to))) return;
+  frame_.refine({fact.place},
+                fact.equal_to ? fact.equal_to : with_cleared(frame_.read(fact.place), fact.cleared, fact.mapper));
+  frame_.state.proved.push_back(fact);
+  // What is proved of a view is proved of the string that it shows whole.
+  const Value* viewed = now ? now->find(Selector::named(Selector::slot, ir::intern("viewed"))) : nullptr;
+  if (!viewed || !*viewed || (*viewed)->referents.size() != 1 || node_of((*viewed)->referents[0]).weak) return;
+  const Path shown = (*viewed)->referents[0];
+  const Value text = frame_.peek(shown);
+  const Text spellings = own_text(text);
+  const auto is_shown = [&](const Spelling& spelling) {
+    return spelling == Spelling{Piece()} || llvm::is_contained(spellings, spelling);
+  };
+  if (shown != fact.place && has_no_new_hole(text, now) && llvm::all_of(now->text, is_shown))
+    assume({shown, text, fact.equal_to, fact.cleared, fact.mapper});
 }
 
 Value Interpreter::known(const Value& value) {
@@ -382,6 +406,9 @@ void Interpreter::assign(const ir::Place& target, Value value, const ir::Type& t
 Value Interpreter::equality(const ir::Instruction& instruction) {
   Value left = evaluate(instruction.operands[0]), right = evaluate(instruction.operands[1]);
   if (left && left->number) std::swap(left, right);
+  // A pointer that a search gave is compared with the end.
+  if (left && left->truth && instruction.operands[0].type.is_pointer() && !(right && right->number))
+    return negated(left);
   if (!left || !right || !right->number) return unknown_value();
   if (instruction.operands[0].type.shape == ir::Shape::number) left = known(left);
   if (left->number) return number_value(left->number == right->number);
@@ -412,7 +439,9 @@ void Interpreter::execute(const ir::Instruction& instruction) {
     case Op::copy:
     case Op::merge:
       result = evaluate(operands[0]);
-      if (operands[0].kind == Kind::number && operands[0].type.is(ir::Type::boolean)) {
+      // A flag that is set here proves what the way here does.
+      if (operands[0].kind == Kind::number && operands[0].type.shape == ir::Shape::number &&
+          instruction.target.steps.empty()) {
         Truth truth;
         truth.when[operands[0].number != 0].facts = frame_.state.proved;
         truth.when[operands[0].number == 0].possible = false;
@@ -421,6 +450,14 @@ void Interpreter::execute(const ir::Instruction& instruction) {
       return assign(instruction.target, result, operands[0].type, instruction.op == Op::merge);
     case Op::mark:
       return frame_.write(resolve(instruction.target, false), evaluate(operands[0]), /*weak=*/true);
+    case Op::lifetime:
+      return outlive(instruction);
+    case Op::less: {
+      const Value left = evaluate(operands[0]), right = evaluate(operands[1]);
+      result =
+          left && right && left->number && right->number ? number_value(left->number < right->number) : unknown_value();
+      break;
+    }
     case Op::allocate:
       result = pointer_to({scratch(nullptr)});
       break;

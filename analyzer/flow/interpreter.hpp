@@ -44,6 +44,7 @@ class Interpreter {
   bool give_up_large_objects();
   void follow_edges(std::uint32_t block, llvm::function_ref<void(std::uint32_t, State)> reach);
   void assume(const Truth::Outcome& outcome);
+  void assume(const Fact& fact);
   void execute(const ir::Instruction& instruction);
   Value equality(const ir::Instruction& instruction);
   Value offset(const ir::Instruction& instruction);
@@ -72,6 +73,7 @@ class Interpreter {
   // calls.cpp
   void call(const ir::Instruction& instruction);
   Value call_named(const ir::Instruction& instruction, Terms& arguments);
+  void outlive(const ir::Instruction& lifetime);
   FunctionIds narrow(const FunctionIds& callees, const Term& receiver);
   Value call_own(FunctionId callee, Terms arguments, bool weak, const ir::Type& expected);
   Value apply(FunctionId callee, const Summary& general, const std::vector<Paths>& parameters, bool weak);
@@ -94,14 +96,20 @@ class Interpreter {
   Paths object_of(Term& term) { return term.type.is_pointer() ? frame_.pointees(place_of(term)) : place_of(term); }
   Path standard_input() const { return frame_.local(code_.variables.size()); }
 
+  // messages.cpp
+  void apply_message_sinks(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments);
+
   Solver& solver_;
   const FunctionId function_;
   const ir::Function& code_;
   const Bindings bindings_;
+  /// Those that the function's file names.
+  const llvm::ArrayRef<const rules::MessageSink*> messages_;
   Frame frame_;
 
   /// By variable: whether it is used beyond one block, and whether nothing but the function itself can change it.
   std::vector<bool> lasts_, private_;
+  bool catches_ = false;
   std::vector<std::optional<State>> entering_;
   std::vector<BlockOutput> outputs_;
   BlockOutput* output_ = nullptr;
@@ -109,6 +117,8 @@ class Interpreter {
   Paths wanted_;
   const ir::Instruction* instruction_ = nullptr;
   std::uint32_t scratch_count_ = 0;
+  /// The block has called a function that never returns.
+  bool unwinding_ = false;
   /// The rules that the mapper being called answers for, inside its body.
   rules::RuleSet inside_mapper_ = 0;
 };
@@ -123,6 +133,8 @@ Value call_unknown(Interpreter& interpreter, const ir::Instruction& call, Terms&
 Value without_text(const Value& value);
 inline bool is_scalar(const ir::Type& type) { return type.shape == ir::Shape::none || type.shape == ir::Shape::number; }
 Value negated(const Value& condition);
+/// Where the text of a document keeps the document, in a file that may send it as a message.
+Selector serialised_document();
 /// The global through which a signal's arguments reach what is connected to it.
 Path signal_place(llvm::StringRef signal);
 

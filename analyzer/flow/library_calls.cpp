@@ -147,9 +147,7 @@ Value Interpreter::apply_key_read(const ir::Instruction& instruction, const Func
 void Interpreter::note_check(const ir::Instruction& instruction, const Terms& arguments) {
   const ir::Callee& callee = instruction.callee;
   if (callee.result.shape != ir::Shape::number || callee.result.is(ir::Type::reference)) return;
-  const rules::Model* model = solver_.catalog.behaviour(instruction).model;
-  const auto searches = [](const rules::Effect& effect) { return effect.uses(rules::Verb::search); };
-  const bool tests = callee.is(ir::Callee::library) ? model && llvm::any_of(model->effects, searches)
+  const bool tests = callee.is(ir::Callee::library) ? solver_.catalog.behaviour(instruction).uses(rules::Verb::search)
                                                     : callee.result.is(ir::Type::boolean);
   if (!tests) return;
   for (const Term& argument : arguments) {

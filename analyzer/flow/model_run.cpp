@@ -16,6 +16,35 @@ Value with_truth(const Value& value, Truth truth) {
   return make_value(std::move(parts));
 }
 
+/// Of two equal texts, the one that is less likely to be untrusted stands for both.
+enum class Doubt : std::uint8_t { none, shared, parameter, high };
+
+Doubt doubt_in(Text text) {
+  Doubt doubt = Doubt::none;
+  for_each_hole(text, [&](const Piece& hole) {
+    const bool is_cut_out = hole.kind == Piece::source || hole.loose;
+    doubt = std::max(doubt, is_cut_out ? Doubt::high : node_of(hole.id).shared() ? Doubt::shared : Doubt::parameter);
+  });
+  return doubt;
+}
+
+/// The element, wherever a library's type may hold it. An optional is its value, and a map's element is a pair.
+Value held_in(const ir::Type& type, Value element, const Value& other_text) {
+  constexpr unsigned max_nesting = 3;
+  const llvm::StringRef name = ir::last_part(ir::text_of(type.name));
+  const bool may_have_pairs = type.nesting > 1 || name.contains_insensitive("map") || name == "pair" || name == "tuple";
+  for (unsigned level = 0; level < std::min<unsigned>(type.nesting, max_nesting); ++level) {
+    if (may_have_pairs) {
+      Parts pair = parts_of(element);
+      pair.set({Selector::index, 0}, level == 0 ? join(element, other_text) : element);
+      pair.set({Selector::index, 1}, element);
+      element = make_value(std::move(pair));
+    }
+    element = update(element, Selector{Selector::rest}, element, true);
+  }
+  return element;
+}
+
 /// `name` of `2name(int)`, which is how Qt's macros write a signal or a slot.
 llvm::StringRef bare_name(llvm::StringRef text) { return text.ltrim("012").split('(').first; }
 
@@ -198,7 +227,14 @@ Term ModelRun::text_verb(Verb verb, Terms& operands) {
     case Verb::mix: {
       Text text = operands.size() > 1 ? unknown_text() : Text();
       for (const Term& term : operands) join_into(text, loosen(text_of(term)));
-      return of_text(text.empty() ? unknown_text() : text);
+      Parts mixed{.text = text.empty() ? unknown_text() : text};
+      if (!interpreter_.messages_.empty() && operands.size() == 1) {
+        const Value document = value_of(operands[0]);
+        if (document &&
+            llvm::any_of(document->fields, [](const auto& field) { return field.first.kind == Selector::key; }))
+          mixed.set(serialised_document(), document);
+      }
+      return {.value = make_value(std::move(mixed))};
     }
     case Verb::either: {
       Term result{.operand = operands[0].operand};
@@ -256,15 +292,16 @@ Term ModelRun::test_verb(Verb verb, Terms& operands) {
   }
   for (const int side : {0, 1}) {
     // An iterator compared with the end tells whether the search that made it succeeded.
-    if (const Value found = value_of(operands[side]); found && found->truth) {
+    if (const Value found = interpreter_.value_of(operands[side]); found && found->truth && !found->number) {
       const Value differs = with_truth(nullptr, *found->truth);
       return {.value = verb == Verb::differ ? differs : negated(differs)};
     }
     const Text other = text_of(operands[!side]);
-    if (has_piece(other, [](const Piece& piece) { return piece.kind == Piece::source || piece.loose; })) continue;
-    const bool is_constant = !has_hole(other);
+    const Doubt doubt = doubt_in(other), own_doubt = doubt_in(text_of(operands[side]));
+    if (doubt == Doubt::high) continue;
+    const bool is_constant = doubt == Doubt::none;
     // Two inputs may both be untrusted, and then each stays so.
-    if (is_constant || side == 0) prove(operands[side], other);
+    if (is_constant || doubt < own_doubt || (doubt == own_doubt && side == 0)) prove(operands[side], other);
     const auto picked = [](const Piece& piece) {
       return piece.argument != ir::Name() && !ir::text_of(piece.argument).contains("name") &&
              ir::text_of(piece.argument) != "tool";
@@ -343,16 +380,15 @@ void ModelRun::hook(llvm::StringRef name, Term& into, Term& from) {
   const Program& program = interpreter_.solver_.program;
   const bool reads = into.type.is(ir::Type::own) || into.type.inner != ir::Name();
   const ir::Type& own_side = reads ? into.type : from.type;
-  const ir::Name wanted = own_side.is(ir::Type::own) ? own_side.name : own_side.inner;
-  for (const FunctionId id : wanted == ir::Name() ? FunctionIds() : program.named(name)) {
-    const ir::Function& code = program.function(id);
-    if (code.parameter_count != 2 || code.parameter(1).type.name != wanted) continue;
+  for (const FunctionId id : program.converters(own_side)) {
+    if (ir::last_part(ir::text_of(program.function(id).name)) != name) continue;
     const bool direct = own_side.is(ir::Type::own);
     const Term given{.at = direct ? place_of(from) : frame_.step(place_of(from), {Selector::any})};
     const Term made{.at = direct ? place_of(into) : Paths{interpreter_.scratch(nullptr)}};
     interpreter_.call_own(id, reads ? Terms{given, made} : Terms{made, given}, /*weak=*/false, {});
-    // Whether the library's type is a sequence or an optional is not known, so it is both.
-    if (!direct) frame_.write(place_of(into), update(value_of(made), Selector{Selector::rest}, value_of(made), true));
+    if (!direct)
+      frame_.write(place_of(into),
+                   held_in(own_side, value_of(made), reads ? text_value(loosen(text_of(from))) : nullptr));
     return;
   }
   const bool copies = into.type.name == from.type.name && into.type.shape == ir::Shape::object;

@@ -27,7 +27,7 @@ Path child(Path parent, Selector selector) {
   ++node.depth;
   node.weak |= selector.is_weak();
   if (selector.kind == Selector::key) node.key = selector.name();
-  if (selector.kind == Selector::pointee || selector.kind == Selector::anywhere) node.object = entry->second;
+  if (selector.kind >= Selector::pointee) node.object = entry->second;
   table.nodes.push_back(node);
   return entry->second;
 }
@@ -69,6 +69,11 @@ Path extend(Path path, Selector selector) {
   const PathNode node = table.nodes[path];
   if (node.kind == Root::world) return selector.kind == Selector::field ? root_path(Root::field, selector.id) : path;
   if (node.depth > 0 && node.selector.kind == Selector::part) return path;
+  if (selector.kind == Selector::holder) {
+    if (node.depth > 0 && node.selector.kind <= Selector::member && node.selector.id == selector.id) return node.parent;
+    // Only for an object behind a pointer is it not yet known what holds it.
+    if (node.object != path || node.depth == 0 || node.selector == selector) return path;
+  }
   if (!node.symbolic()) {
     // Anything deeper is taken as a part of what is at the limit.
     return child(path, node.depth < max_concrete_depth ? selector : Selector{Selector::part});
@@ -88,8 +93,9 @@ Path extend(Path path, Selector selector) {
   const bool too_nested = elements >= max_nested_elements || (selector.kind == Selector::any && unknown_elements == 3);
   if (too_nested && selector.kind != Selector::field && selector.kind != Selector::slot)
     return child(path, {Selector::part});
-  if (selector.kind == Selector::pointee && node.depth > 1 && node.selector == selector &&
-      table.nodes[node.parent].selector == selector) {
+  if (selector.kind == Selector::pointee && node.depth > 2 && node.selector == selector &&
+      table.nodes[node.parent].selector == selector &&
+      table.nodes[table.nodes[node.parent].parent].selector == selector) {
     return path;
   }
   return node.depth < max_symbolic_depth ? child(path, selector) : shortened(path, selector);

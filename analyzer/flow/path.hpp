@@ -28,6 +28,7 @@ struct Selector {
     rest,  ///< Some element after those at known indexes.
     part,  ///< Some characters.
     pointee,
+    holder,    ///< The object of which it is the field `id`.
     anywhere,  ///< Anything reachable: what a path that grew too long is widened to.
   };
 

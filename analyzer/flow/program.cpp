@@ -33,6 +33,10 @@ void Program::index_functions() {
       if (!code.is(ir::Function::initializer) && !code.is(ir::Function::lambda)) {
         by_simple_name_[ir::intern(ir::last_part(ir::text_of(code.name)))].push_back(id);
       }
+      if (code.parameter_count == 2 && code.parameter(1).type.is(ir::Type::own) &&
+          code.parameter(1).type.name != ir::Name() && !code.parameter(0).type.is(ir::Type::own) &&
+          code.parameter(0).type.is(ir::Type::reference) && !code.is(ir::Function::method))
+        converters_[code.parameter(1).type.name].push_back(id);
       for (const ir::Overridden& base : code.overrides) {
         if (base.symbol != 0) overrides_[base.symbol].push_back(id);
       }

@@ -36,6 +36,10 @@ class Program {
   FunctionIds overrides(ir::Symbol method) const { return overrides_.lookup(method); }
   FunctionIds dispatch(const FunctionIds& candidates, std::uint32_t object_class) const;
   FunctionIds named(llvm::StringRef simple_name) const { return by_simple_name_.lookup(ir::intern(simple_name)); }
+  /// The free functions that take a library's object, and then the own class that the type is or holds.
+  FunctionIds converters(const ir::Type& type) const {
+    return converters_.lookup(type.is(ir::Type::own) ? type.name : type.inner);
+  }
 
   std::uint32_t class_id(ir::Symbol symbol) const { return class_ids_.lookup(symbol); }
   /// Tells the globals of the whole program apart. 0 for a library's.
@@ -71,7 +75,7 @@ class Program {
   std::vector<Entry> functions_;
   std::vector<SiteEntry> sites_{1};
   llvm::DenseMap<ir::Symbol, FunctionIds> by_symbol_, overrides_;
-  llvm::DenseMap<ir::Name, FunctionIds> by_simple_name_;
+  llvm::DenseMap<ir::Name, FunctionIds> by_simple_name_, converters_;
   llvm::DenseMap<ir::Symbol, std::uint32_t> class_ids_;
   std::vector<const ir::Class*> classes_{nullptr};
   std::vector<ir::Name> global_names_{ir::Name()};

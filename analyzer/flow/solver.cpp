@@ -43,6 +43,11 @@ void Solver::run() {
     for (const FunctionId function : component) progress_[function].component = index;
   }
   for (; component_ < components.size(); ++component_) solve(components[component_]);
+  if (getenv("WD")) {
+    int n[3] = {};
+    for (auto& p : progress_) ++n[(int)p.detail];
+    fprintf(stderr, "summaries done t=%.2f functions %d/%d/%d\n", clock() / 1e6, n[0], n[1], n[2]);
+  }  // DBG
   for (const FunctionIds& component : components) {
     if (llvm::any_of(component, [&](FunctionId function) { return progress_[function].called; })) continue;
     for (const FunctionId function : component)
@@ -60,6 +65,8 @@ void Solver::solve(const FunctionIds& component) {
   std::int64_t spent_before = Budget::spent();
   Detail most = Detail::full;
   for (llvm::SmallDenseSet<FunctionId> stale(component.begin(), component.end()); !stale.empty();) {
+    if (getenv("WD") && component.size() > 30)
+      fprintf(stderr, "SCC %zu stale %u t=%.2f\n", component.size(), stale.size(), clock() / 1e6);  // DBG
     for (const FunctionId function : component) {
       if (Budget::spent() - spent_before > allowance && most != Detail::unordered) {
         // A little detail in a tangle of calls costs much and is worth little, so all of it starts again.
@@ -88,12 +95,21 @@ void Solver::solve(const FunctionIds& component) {
 
 void Solver::analyse(FunctionId function) {
   Progress& progress = progress_[function];
+  const auto t0 = clock();
+  const auto b0 = progress.budget;  // DBG
   while (true) {
     try {
       const Budget budget(progress.budget);
       progress.summary = std::make_shared<Summary>(Interpreter(*this, function, {}, progress.detail).run());
+      if (getenv("WD") && clock() - t0 > atoi(getenv("WD")) * 1000)
+        fprintf(stderr, "%ldms %s d=%d work=%ld eff=%zu out=%zu\n", (clock() - t0) / 1000,
+                ir::text_of(program.function(function).name).str().c_str(), (int)progress.detail, b0 - progress.budget,
+                progress.summary->size_of_effects(), progress.summary->size_of_outputs());  // DBG
       return;
     } catch (const OverBudget&) {
+      if (getenv("WV"))
+        fprintf(stderr, "over %s d=%d %s\n", ir::text_of(program.function(function).name).str().c_str(),
+                (int)progress.detail, progress.budget < 0 ? "work" : "size");  // DBG
       set_detail(function, less_than(progress.detail));
     }
   }
@@ -144,11 +160,13 @@ Value Solver::source_value(Site site, const rules::Source& source, ir::Name subj
       {{{.kind = Piece::source, .id = entry->second, .trace = then(0, {TraceStep::Kind::source, site, subject})}}});
 }
 
-const ir::Instruction& Solver::as_direct_call(const ir::Instruction& call, ir::Name function) {
+const ir::Instruction& Solver::as_direct_call(const ir::Instruction& call, ir::Name function,
+                                              std::optional<std::size_t> arguments) {
   const auto [entry, added] = direct_calls_.try_emplace({&call, function}, call);
   ir::Instruction& direct = entry->second;
   if (!added) return direct;
   direct.operands.erase(call.callee.is(ir::Callee::indirect) ? direct.operands.end() - 1 : direct.operands.begin());
+  if (arguments) direct.operands.assign(*arguments, {});
   direct.callee = {.name = function, .flags = ir::Callee::library, .result = call.callee.result};
   return direct;
 }

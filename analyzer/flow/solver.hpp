@@ -27,8 +27,10 @@ class Solver {
   std::shared_ptr<const Summary> specialised(FunctionId function, const Bindings& bindings);
 
   Value source_value(Site site, const rules::Source& source, ir::Name subject);
-  /// A call to a function with no body, made through a pointer, as a direct call.
-  const ir::Instruction& as_direct_call(const ir::Instruction& call, ir::Name function);
+  /// A call to a function with no body, made through a pointer, as a direct call. A library makes it with so many
+  /// arguments of its own.
+  const ir::Instruction& as_direct_call(const ir::Instruction& call, ir::Name function,
+                                        std::optional<std::size_t> arguments);
   void finish(Use use);
   void finish(Path place, const Value& value);
 

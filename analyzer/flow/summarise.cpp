@@ -25,7 +25,8 @@ Truth about_inputs(const Truth& truth) {
   Truth result;
   for (const int outcome : {0, 1}) {
     for (Fact fact : truth.when[outcome].facts) {
-      if (!fact.seen || fact.seen->copies.size() + fact.seen->text.size() != 1 || !fact.seen->fields.empty()) continue;
+      if (!fact.seen || fact.seen->copies.size() + fact.seen->text.size() != 1 || !fact.seen->has_only_slots())
+        continue;
       if (fact.seen->copies.empty() && fact.seen->text[0].size() != 1) continue;
       const Piece& seen = fact.seen->copies.empty() ? fact.seen->text[0][0] : fact.seen->copies[0];
       if (seen.kind != Piece::input || seen.loose || node_of(seen.id).kind != Root::parameter || node_of(seen.id).weak)
@@ -75,7 +76,10 @@ std::optional<State> Interpreter::state_without_return() const {
 }
 
 Summary Interpreter::summarise(const std::optional<State>& returned, const std::optional<State>& thrown) {
-  Summary summary{.wanted = wanted_, .written_globals = frame_.written_globals, .waits = frame_.waits};
+  Summary summary{.wanted = wanted_,
+                  .written_globals = frame_.written_globals,
+                  .waits = frame_.waits,
+                  .returns = returned.has_value()};
   frame_.state = returned.value_or(thrown.value_or(State()));
   if (returned && thrown) {
     for (const auto& [object, value] : thrown->objects) {
@@ -93,7 +97,7 @@ Summary Interpreter::summarise(const std::optional<State>& returned, const std::
     summary.result = make_value(std::move(parts));
   }
   summary.thrown = frame_.peek(frame_.local(ir::exception_variable));
-  if (summary.thrown && !summary.thrown->has_holes) summary.thrown = nullptr;
+  if (summary.thrown && !summary.thrown->has_holes && !summary.thrown->has_referents) summary.thrown = nullptr;
   for (const auto& [object, value] : frame_.state.objects) {
     if (node_of(object).kind == Root::parameter && !same(value, copy_of(object)))
       summary.effects.emplace_back(object, value);

@@ -78,7 +78,7 @@ bool Summary::add_contents(llvm::DenseSet<std::size_t>& seen) const {
   for (const Use& use : uses) {
     for (const Text& text : use.texts) add_text(~std::size_t(use.site), text);
   }
-  add(3, std::tuple(bool(result), result && result->number));
+  add(3, std::tuple(returns, bool(result), result && result->number));
   return seen.size() > before;
 }
 

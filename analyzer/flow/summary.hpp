@@ -57,6 +57,7 @@ struct Summary {
   std::uint64_t written_globals = 0;
   /// Other threads or callbacks may run during it.
   bool waits = false;
+  bool returns = true;
 
   /// Adds a hash of each hole and pointer in it, and says whether any was new. Recursion is followed until none is.
   bool add_contents(llvm::DenseSet<std::size_t>& seen) const;

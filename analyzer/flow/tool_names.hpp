@@ -1,6 +1,7 @@
 // Finds the name under which a handler is offered to the model.
 #pragma once
 
+#include "analyzer/flow/registrations.hpp"
 #include "analyzer/flow/solver.hpp"
 
 namespace weir::flow {
@@ -17,12 +18,11 @@ class ToolNames {
   std::vector<Tool> all();
 
  private:
-  void survey(FunctionId id);
+  std::optional<FunctionId> maker_of(FunctionId id) const;
   const std::vector<ir::Name>& labels_of(FunctionId id);
 
   const Solver& solver_;
-  llvm::DenseMap<ir::Symbol, ir::Name> registered_;
-  llvm::DenseMap<ir::Symbol, ir::Name> by_class_;
+  const Registrations registrations_;
   /// By function and block.
   llvm::DenseMap<FunctionId, std::vector<ir::Name>> labels_;
 };

@@ -134,6 +134,10 @@ const Value* Parts::find(Selector selector) const {
   return found != fields.end() && found->first == selector ? &found->second : nullptr;
 }
 
+bool Parts::has_only_slots() const {
+  return llvm::all_of(fields, [](const auto& field) { return field.first.kind == Selector::slot; });
+}
+
 void Parts::set(Selector selector, Value value) {
   const auto found = std::ranges::lower_bound(fields, selector, {}, &std::pair<Selector, Value>::first);
   if (found != fields.end() && found->first == selector) {
@@ -253,6 +257,14 @@ bool same(const Value& left, const Value& right) {
   };
   return left->text == right->text && left->copies == right->copies && left->referents == right->referents &&
          left->targets == right->targets && std::ranges::equal(left->fields, right->fields, same_field);
+}
+
+bool has_no_new_hole(const Value& now, const Value& before) {
+  if (now == before) return true;
+  const Text old = own_text(before);
+  return llvm::all_of(own_text(now), [&](const Spelling& spelling) {
+    return !has_hole({spelling}) || llvm::is_contained(old, spelling);
+  });
 }
 
 Value select(const Value& value, Selector selector) {

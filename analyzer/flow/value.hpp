@@ -71,6 +71,7 @@ struct Parts {
   bool flat = false;
 
   const Value* find(Selector selector) const;
+  bool has_only_slots() const;
   void set(Selector selector, Value value);
 };
 
@@ -97,6 +98,8 @@ Value copy_of(Path path, Trace trace = 0);
 /// Returns `value` itself when `more` adds nothing.
 Value join(const Value& value, const Value& more, bool widen = false);
 bool same(const Value& left, const Value& right);
+/// Whether each spelling with a hole in `now` was in `before` too.
+bool has_no_new_hole(const Value& now, const Value& before);
 
 Value select(const Value& value, Selector selector);
 /// With what is at `selectors` replaced; or added to, if `weak` or a selector is.

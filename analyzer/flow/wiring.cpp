@@ -14,12 +14,6 @@ bool carries_context(const ir::Type& type) {
   return type.shape != ir::Shape::number && type.shape != ir::Shape::character && !type.is(ir::Type::opaque);
 }
 
-bool calls_operands(const rules::Model& model) {
-  return llvm::any_of(model.effects, [](const rules::Effect& effect) {
-    return effect.uses(Verb::call) || effect.uses(Verb::later) || effect.uses(Verb::connect);
-  });
-}
-
 }  // namespace
 
 bool accepts(const ir::Function& function, std::size_t arguments) {
@@ -44,6 +38,7 @@ Wiring::Wiring(const Program& program, Catalog& catalog)
   for (FunctionId id = 0; id < program.size(); ++id) add_function(id);
   propagate();
   choose_key_sources();
+  choose_messages();
   choose_source_parameters();
   mark_arguments();
 }
@@ -198,7 +193,8 @@ bool Wiring::add_key_read(FunctionId id, const ir::Instruction& call, Site site,
   for (const llvm::StringRef word : words) {
     add_context(holder, word, /*beside=*/true);
     read.key = ir::intern(word);
-    key_reads_[site] = {read, holder};
+    key_reads_[site].first = read;
+    key_reads_[site].second.emplace_back(read.key, holder);
     Node& child = named_nodes_[{first_child_node + holder, static_cast<std::uint32_t>(read.key)}];
     if (!child) child = new_node();
     add_context(holder = child, word, /*beside=*/false);
@@ -212,7 +208,8 @@ bool Wiring::add_key_read(FunctionId id, const ir::Instruction& call, Site site,
 }
 
 void Wiring::add_library_call(FunctionId id, const ir::Instruction& call, Site site, bool passes_context) {
-  const rules::Model* model = catalog_.behaviour(call).model;
+  const Behaviour& behaviour = catalog_.behaviour(call);
+  const rules::Model* model = behaviour.model;
   llvm::SmallVector<Node> nodes;
   for (const ir::Operand& operand : call.operands) nodes.push_back(node(id, operand));
   const ir::Type& result_type = call.callee.result;
@@ -224,6 +221,7 @@ void Wiring::add_library_call(FunctionId id, const ir::Instruction& call, Site s
     aliases_[first_variable_[id] + call.target.variable] = nodes[0];
   }
   const Node result = node(id, call.target);
+  if (behaviour.uses(Verb::hook)) add_hooks(call, passes_context ? nodes[0] : result);
   for (const auto& [index, operand] : llvm::enumerate(call.operands)) {
     const bool code = carries_code(operand.type), context = passes_context && carries_context(operand.type);
     connect(nodes[index], result, code && carries_code(result_type), context && carries_context(result_type));
@@ -234,9 +232,20 @@ void Wiring::add_library_call(FunctionId id, const ir::Instruction& call, Site s
     }
     if (!code || !nodes[index]) continue;
     operand_nodes_[{site, index}] = nodes[index];
-    if (!model || calls_operands(*model))
+    if (!model || behaviour.uses(Verb::call) || behaviour.uses(Verb::later) || behaviour.uses(Verb::connect))
       callers_[nodes[index]].push_back(
           {&call, site, index > 0 || !call.callee.is(ir::Callee::method), model != nullptr});
+  }
+}
+
+/// A library hands the document to the project's function that converts it, such as `from_json`.
+void Wiring::add_hooks(const ir::Instruction& call, Node document) {
+  llvm::SmallVector<ir::Type> types{call.callee.result};
+  for (const ir::Operand& operand : call.operands) types.push_back(operand.type);
+  for (const ir::Type& type : types) {
+    for (const FunctionId hook : program_.converters(type)) {
+      connect(document, first_variable_[hook] + ir::first_parameter, false, true);
+    }
   }
 }
 

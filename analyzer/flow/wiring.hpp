@@ -31,6 +31,7 @@ class Wiring {
   const KeyRead* key_read(Site site) const;
   /// The source that a search for this text shows a document to be.
   const rules::Source* searched_for(ir::Name needle) const;
+  llvm::ArrayRef<const rules::MessageSink*> messages_in(ir::Name file) const;
   /// By parameter, the receiver included.
   const rules::Source* source_parameter(FunctionId function, std::uint32_t parameter) const {
     return source_parameters_.lookup({function, parameter});
@@ -68,12 +69,14 @@ class Wiring {
   bool add_key_read(FunctionId id, const ir::Instruction& call, Site site,
                     const llvm::DenseMap<Node, ir::Name>& literals);
   void add_library_call(FunctionId id, const ir::Instruction& call, Site site, bool passes_context);
+  void add_hooks(const ir::Instruction& call, Node document);
   void bind(const Call& call, FunctionId callee);
   void bind_arguments(FunctionId from, const ir::Instruction& call, llvm::ArrayRef<ir::Operand> arguments,
                       FunctionId callee, std::uint32_t first, bool passes_context);
   void propagate();
   void choose_key_sources();
-  static bool is_mentioned(const rules::Source& source, const llvm::DenseSet<ir::Name>& literals);
+  static bool is_mentioned(llvm::ArrayRef<std::string> words, const llvm::DenseSet<ir::Name>& literals);
+  void choose_messages();
   void choose_source_parameters();
   void mark_callback(Target target, const rules::Source& source);
   void guess_handlers();
@@ -113,11 +116,13 @@ class Wiring {
   std::vector<bool> called_;
   llvm::DenseSet<FunctionId> referenced_;
 
-  llvm::MapVector<Site, std::pair<KeyRead, Node>> key_reads_;
+  /// With each word of its path, and the document in which that is looked up.
+  llvm::MapVector<Site, std::pair<KeyRead, llvm::SmallVector<std::pair<ir::Name, Node>, 1>>> key_reads_;
 
   llvm::DenseMap<ir::Name, llvm::DenseSet<ir::Name>> literals_by_file_;
   /// The sources whose `mentions` some file meets. A search is often in a helper, far from the protocol.
   llvm::DenseSet<const rules::Source*> mentioned_;
+  llvm::DenseMap<ir::Name, llvm::SmallVector<const rules::MessageSink*, 0>> messages_;
   std::vector<std::pair<Node, const rules::Source*>> callbacks_;
   llvm::DenseMap<std::pair<FunctionId, std::uint32_t>, const rules::Source*> source_parameters_;
 };

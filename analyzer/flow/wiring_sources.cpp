@@ -17,8 +17,8 @@ bool Wiring::has_context(Node node, llvm::ArrayRef<std::string> words, bool besi
   return llvm::any_of(words, [&](const std::string& word) { return context.test((2 * words_.lookup(word)) + beside); });
 }
 
-bool Wiring::is_mentioned(const rules::Source& source, const llvm::DenseSet<ir::Name>& literals) {
-  return source.mentions.empty() || llvm::any_of(source.mentions, [&](const std::string& word) {
+bool Wiring::is_mentioned(llvm::ArrayRef<std::string> words, const llvm::DenseSet<ir::Name>& literals) {
+  return words.empty() || llvm::any_of(words, [&](const std::string& word) {
            return llvm::any_of(literals, [&](ir::Name literal) { return ir::text_of(literal).contains(word); });
          });
 }
@@ -31,24 +31,38 @@ const rules::Source* Wiring::searched_for(ir::Name needle) const {
 void Wiring::choose_key_sources() {
   llvm::DenseMap<ir::Name, llvm::SmallVector<const rules::Source*>> by_key;
   for (const rules::Source* source : catalog_.sources()) {
-    const auto mentions_it = [&](const auto& file) { return is_mentioned(*source, file.second); };
+    const auto mentions_it = [&](const auto& file) { return is_mentioned(source->mentions, file.second); };
     if (llvm::any_of(literals_by_file_, mentions_it)) mentioned_.insert(source);
     if (source->kind != SourceKind::key) continue;
     for (const rules::Signature& key : source->names) by_key[ir::intern(key.name)].push_back(source);
   }
   for (auto& [site, entry] : key_reads_) {
-    auto& [read, document] = entry;
+    auto& [read, words] = entry;
     const auto& literals = literals_by_file_[program_.function(program_.function_at(site)).position.file];
-
-    for (const rules::Source* source : by_key.lookup(read.key)) {
-      const bool placed = (source->under.empty() && source->beside.empty()) ||
-                          has_context(document, source->under, false) || has_context(document, source->beside, true);
-      if (!read.source && placed && !has_context(document, source->not_beside, true) &&
-          is_mentioned(*source, literals)) {
-        read.source = source;
+    for (const auto& [word, document] : words) {
+      for (const rules::Source* source : by_key.lookup(word)) {
+        const bool placed = (source->under.empty() && source->beside.empty()) ||
+                            has_context(document, source->under, false) || has_context(document, source->beside, true);
+        if (!read.source && placed && !has_context(document, source->not_beside, true) &&
+            is_mentioned(source->mentions, literals)) {
+          read.source = source;
+        }
       }
     }
   }
+}
+
+void Wiring::choose_messages() {
+  for (const auto& [file, literals] : literals_by_file_) {
+    for (const rules::MessageSink& sink : catalog_.policy().message_sinks) {
+      if (is_mentioned(sink.words, literals)) messages_[file].push_back(&sink);
+    }
+  }
+}
+
+llvm::ArrayRef<const rules::MessageSink*> Wiring::messages_in(ir::Name file) const {
+  const auto found = messages_.find(file);
+  return found == messages_.end() ? llvm::ArrayRef<const rules::MessageSink*>() : found->second;
 }
 
 const KeyRead* Wiring::key_read(Site site) const {

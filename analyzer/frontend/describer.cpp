@@ -211,7 +211,9 @@ void Describer::describe_arguments(llvm::ArrayRef<TemplateArgument> arguments, i
     if (argument.getKind() != TemplateArgument::Type) continue;
     const ir::Type inner = type(argument.getAsType());
     result.flags |= inner.flags & ir::Type::code;
-    if (result.inner == ir::Name()) result.inner = inner.is(ir::Type::own) ? inner.name : inner.inner;
+    if (result.inner != ir::Name()) continue;
+    result.inner = inner.is(ir::Type::own) ? inner.name : inner.inner;
+    result.nesting = inner.is(ir::Type::own) ? 1 : inner.nesting + 1;
   }
 }
 

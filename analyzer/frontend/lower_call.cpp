@@ -237,6 +237,13 @@ std::optional<ir::Operand> FunctionLowering::intrinsic(const CallExpr& expr, con
       llvm::is_contained({"std::move", "std::forward", "std::as_const", "std::move_if_noexcept"}, name)) {
     return value(expr.getArg(0));
   }
+  if (name == "std::current_exception") return read({ir::exception_variable}, {Shape::object});
+  if (name == "std::rethrow_exception" && expr.getNumArgs() == 1) {
+    emit(Op::merge, {ir::exception_variable}, {value(expr.getArg(0))});
+    if (handler_ != ir::throw_block) link(ir::throw_block);
+    jump(handler_);
+    return ir::Operand();
+  }
   if (expr.getNumArgs() > 0 && llvm::is_contained({"std::bind", "boost::bind", "std::bind_front"}, name))
     return bind(expr);
   return std::nullopt;
@@ -314,7 +321,9 @@ void FunctionLowering::construct(const ir::Place& target, const CXXConstructExpr
   }
   ir::Type type =
       describe_.type(describe_.context.getLValueReferenceType(describe_.context.getCanonicalTagType(record)));
-  if (called.is(ir::Callee::library) && (as_base || type.is(ir::Type::own))) type.flags |= ir::Type::base;
+  // A pair's members are read directly, not through a model.
+  const bool has_models = ir::owner_part(ir::text_of(called.name)) != "std::pair";
+  if (called.is(ir::Callee::library) && has_models && (as_base || type.is(ir::Type::own))) type.flags |= ir::Type::base;
   std::vector<ir::Operand> operands{address(target, type)};
   add_arguments(operands, constructor, {expr.getArgs(), expr.getNumArgs()});
 
@@ -326,6 +335,8 @@ void FunctionLowering::construct(const ir::Place& target, const CXXConstructExpr
 void FunctionLowering::mark_object(const ir::Place& target, const CXXRecordDecl* record) {
   if (!describe_.is_own(record)) return;
   unit_.add(record);
+  mark_lifetime(target, record,
+                !target.global && target.steps.empty() && function_.variables[target.variable].name != ir::Name());
   if (record->isPolymorphic()) {
     emit(Op::mark, target,
          {{Kind::class_, {}, describe_.name(record), static_cast<std::int64_t>(describe_.symbol(record))}});
@@ -345,6 +356,19 @@ void FunctionLowering::mark_object(const ir::Place& target, const CXXRecordDecl*
     const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
     if (parent && parent->isLambda()) mark_object(target, parent);
   }
+}
+
+/// Only a variable's own destructor is called where it runs. Libraries and implicit destructors run the rest.
+void FunctionLowering::mark_lifetime(const ir::Place& target, const CXXRecordDecl* record, bool destroyed_in_scope) {
+  if (!record || !record->hasDefinition() || record->hasTrivialDestructor() || !describe_.is_own(record)) return;
+  if (const CXXDestructorDecl* destructor = record->getDestructor();
+      destructor && destructor->isUserProvided() && !destroyed_in_scope) {
+    ir::Operand named = function_operand(destructor);
+    named.type = {};
+    emit(Op::lifetime, target, {named});
+  }
+  for (const CXXBaseSpecifier& base : record->bases())
+    mark_lifetime(target, base.getType()->getAsCXXRecordDecl(), false);
 }
 
 void FunctionLowering::destroy(const ir::Place& object, QualType type) {

@@ -56,6 +56,25 @@ const StringLiteral* literal_in(Describer& describe, const Expr* expr) {
   return dyn_cast<StringLiteral>(expr);
 }
 
+bool is_decoding(const ArraySubscriptExpr& lookup) {
+  const auto* table = dyn_cast<DeclRefExpr>(lookup.getBase()->IgnoreParenImpCasts());
+  const QualType index = lookup.getIdx()->IgnoreParenCasts()->getType(), element = lookup.getType();
+  return table && table->getType()->isArrayType() && index->isAnyCharacterType() && element->isIntegerType() &&
+         !element->isBooleanType() && element.isConstQualified();
+}
+
+/// The fields that lead from a struct to the `wanted` one that it starts with, as C writes a base class.
+std::optional<llvm::SmallVector<const FieldDecl*, 2>> leading_fields(QualType whole, QualType wanted) {
+  llvm::SmallVector<const FieldDecl*, 2> fields;
+  for (const RecordDecl* record = whole->getAsRecordDecl(); record && wanted->isRecordType();) {
+    if (declaresSameEntity(record, wanted->getAsRecordDecl())) return fields;
+    record = record->getDefinition();
+    if (!record || record->isUnion() || record->field_empty()) break;
+    record = fields.emplace_back(*record->field_begin())->getType()->getAsRecordDecl();
+  }
+  return std::nullopt;
+}
+
 bool is_zero(const ir::Operand& operand) {
   return (operand.kind == Kind::number && operand.number == 0) ||
          (operand.kind == Kind::text && operand.name == ir::Name());
@@ -105,6 +124,9 @@ ir::Operand FunctionLowering::value(const Expr* expr) {
   if (const auto* node = dyn_cast<CallExpr>(expr)) return call(*node);
   if (const auto* node = dyn_cast<UnaryOperator>(expr)) return unary(*node);
   if (const auto* node = dyn_cast<BinaryOperator>(expr)) return binary(*node);
+  // A decoder looks each character up in a table.
+  if (const auto* node = dyn_cast<ArraySubscriptExpr>(expr); node && is_decoding(*node))
+    return compute(Op::mix, type, {value(node->getIdx())});
   if (isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, OpaqueValueExpr>(expr)) return read(character_place(expr), type);
   if (isa<CXXThisExpr>(expr)) return this_pointer();
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(expr)) return {.kind = Kind::empty, .type = type};
@@ -132,6 +154,7 @@ ir::Operand FunctionLowering::value(const Expr* expr) {
     emit(Op::merge, *coroutine_result_,
          {value(handed && handed->getNumArgs() ? handed->getArg(0) : node->getOperand())});
   } else if (isa<CoawaitExpr, DependentCoawaitExpr>(expr)) {
+    emit_call({.name = ir::intern("coroutine::suspend"), .flags = ir::Callee::library}, {}, {});
     return read(place(llvm::cast<Expr>(*expr->child_begin())).then(coroutine_result_step()), type);
   } else if (const auto* node = dyn_cast<StmtExpr>(expr); node && !node->getSubStmt()->body_empty()) {
     for (const Stmt* child : llvm::drop_end(node->getSubStmt()->body())) statement(child);
@@ -319,6 +342,9 @@ ir::Operand FunctionLowering::cast(const CastExpr& expr) {
       const bool whole = type.shape == Shape::c_string || ir::text_of(type.name) == "__va_list_tag";
       return address(whole ? array : array.then({StepKind::index}), type);
     }
+    case CK_BitCast:
+      if (const std::optional<ir::Place> object = recast(inner, expr.getType())) return address(*object, type);
+      [[fallthrough]];
     default:
       ir::Operand result = value(inner);
       if (type.shape == Shape::character && result.kind == Kind::number) return {.type = type};
@@ -328,6 +354,36 @@ ir::Operand FunctionLowering::cast(const CastExpr& expr) {
       result.type.flags |= kept;
       return result;
   }
+}
+
+/// A cast between a struct and one that is embedded in it, by position or by `offsetof`.
+std::optional<ir::Place> FunctionLowering::recast(const Expr* pointer, QualType to) {
+  const QualType target = to->getPointeeType(), given = pointer->getType()->getPointeeType();
+  if (target.isNull() || given.isNull() || !target->isRecordType()) return std::nullopt;
+  llvm::SmallVector<const FieldDecl*, 2> fields;
+  const auto* difference = dyn_cast<BinaryOperator>(pointer->IgnoreParenCasts());
+  const auto* offset = difference && difference->getOpcode() == BO_Sub
+                           ? dyn_cast<OffsetOfExpr>(difference->getRHS()->IgnoreParenCasts())
+                           : nullptr;
+  if (offset) {
+    pointer = difference->getLHS();
+    for (unsigned i = 0; i < offset->getNumComponents(); ++i) {
+      if (offset->getComponent(i).getKind() == OffsetOfNode::Field)
+        fields.push_back(offset->getComponent(i).getField());
+    }
+  } else if (const auto inwards = leading_fields(given, target)) {
+    ir::Place object = pointee(value(pointer));
+    for (const FieldDecl* field : *inwards) object = object.then(describe_.field(field));
+    return object;
+  } else if (const auto outwards = leading_fields(target, given)) {
+    fields = *outwards;
+  } else {
+    return std::nullopt;
+  }
+  ir::Place object = pointee(value(pointer));
+  for (const FieldDecl* field : llvm::reverse(fields))
+    object = object.then({StepKind::holder, describe_.field(field).name});
+  return object;
 }
 
 ir::Operand FunctionLowering::unary(const UnaryOperator& expr) {
@@ -392,7 +448,11 @@ ir::Operand FunctionLowering::binary(const BinaryOperator& expr) {
     // `count(x) > 0` says what `count(x)` does, but a negative number says nothing.
     const bool counts =
         expr.getOpcode() == BO_GT && is_zero(right) && expr.getLHS()->getType()->isUnsignedIntegerType();
-    return counts ? compute(Op::negate, type, {compute(Op::negate, type, {left})}) : ir::Operand{.type = type};
+    if (counts) return compute(Op::negate, type, {compute(Op::negate, type, {left})});
+    if (!expr.isRelationalOp() || !expr.getLHS()->getType()->isSignedIntegerType()) return {.type = type};
+    const bool swapped = expr.getOpcode() == BO_GT || expr.getOpcode() == BO_LE;
+    const ir::Operand less = compute(Op::less, type, {swapped ? right : left, swapped ? left : right});
+    return expr.getOpcode() == BO_LT || expr.getOpcode() == BO_GT ? less : compute(Op::negate, type, {less});
   }
   const bool adds = expr.getOpcode() == BO_Add;
   if (type.is_pointer())

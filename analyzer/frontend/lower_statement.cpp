@@ -381,7 +381,7 @@ void FunctionLowering::throw_expression(const CXXThrowExpr& expr) {
   if (const Expr* thrown = expr.getSubExpr()) {
     const ir::Operand object = value(thrown);
     emit(Op::merge, thrown_as(object.type), {object});
-    const CXXRecordDecl* record = thrown->getType()->getAsCXXRecordDecl();
+    const CXXRecordDecl* record = thrown->getType()->getPointeeOrArrayElementType()->getAsCXXRecordDecl();
     if (record && record->hasDefinition()) {
       record->forallBases([&](const CXXRecordDecl* base) {
         emit(Op::merge, thrown_as({.name = describe_.name(base)}), {object});

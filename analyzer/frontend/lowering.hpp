@@ -116,6 +116,7 @@ class FunctionLowering {
   ir::Place character_place(const Expr* expr);
   ir::Operand this_pointer();
   ir::Operand cast(const clang::CastExpr& expr);
+  std::optional<ir::Place> recast(const Expr* pointer, clang::QualType to);
   ir::Operand unary(const clang::UnaryOperator& expr);
   ir::Operand binary(const clang::BinaryOperator& expr);
   ir::Place assign(const clang::BinaryOperator& expr);
@@ -140,6 +141,7 @@ class FunctionLowering {
   ir::Operand bind(const clang::CallExpr& expr);
   void construct(const ir::Place& target, const clang::CXXConstructExpr& expr, bool as_base = false);
   void mark_object(const ir::Place& target, const clang::CXXRecordDecl* record);
+  void mark_lifetime(const ir::Place& target, const clang::CXXRecordDecl* record, bool destroyed_in_scope);
   void destroy(const ir::Place& object, clang::QualType type);
 
   // lower_untyped.cpp

@@ -5,7 +5,7 @@
 namespace weir::ir {
 
 void fields(auto& io, Position& v) { io(v.file, v.line, v.column, v.end_line, v.end_column); }
-void fields(auto& io, Type& v) { io(v.shape, v.flags, v.name, v.inner); }
+void fields(auto& io, Type& v) { io(v.shape, v.flags, v.name, v.inner, v.nesting); }
 void fields(auto& io, Step& v) { io(v.kind, v.name, v.index); }
 void fields(auto& io, Place& v) { io(v.variable, v.global, v.steps); }
 void fields(auto& io, Callee& v) { io(v.symbol, v.name, v.alias, v.flags, v.nth, v.result); }

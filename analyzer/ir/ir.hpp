@@ -45,6 +45,8 @@ struct Type {
   Name name{};
   /// The first own class among the template arguments.
   Name inner{};
+  /// How many templates lie around `inner`.
+  std::uint8_t nesting = 0;
 
   bool is(Flag flag) const { return flags & flag; }
   bool is_pointer() const { return shape == Shape::c_string || shape == Shape::pointer; }
@@ -59,6 +61,7 @@ struct Step {
     index,
     element,  ///< At an unknown index.
     part,     ///< Some characters of a text.
+    holder,   ///< The object of which it is the field of that name.
   };
 
   Kind kind = Kind::dereference;
@@ -126,12 +129,14 @@ enum class Op : std::uint8_t {
   copy,      ///< target = operand 0
   merge,     ///< target may also be operand 0
   mark,      ///< target is callable as, or has the class of, operand 0
+  lifetime,  ///< the destructor that operand 0 names runs on target, at some time
   mix,       ///< target is computed from the operands' characters
   allocate,  ///< target points to a new object
   offset,    ///< target = pointer 0 + number 1
   select,    ///< target points to the member of *operand 0 that operand 1 names
   add,
   equal,
+  less,
   negate,
   call,
 };

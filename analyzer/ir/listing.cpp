@@ -26,6 +26,9 @@ void print(llvm::raw_ostream& out, const Function& function, const Place& place)
       case Step::Kind::part:
         out << "[..]";
         break;
+      case Step::Kind::holder:
+        out << ".^";
+        break;
       default:
         out << '.' << last_part(text_of(step.name).split('@').first);
     }
@@ -60,8 +63,8 @@ void print(llvm::raw_ostream& out, const Function& function, const Operand& oper
 }  // namespace
 
 std::string listing(const Function& function) {
-  static constexpr const char* op_names[] = {"",       "merge", "mark",  "mix",    "allocate", "offset",
-                                             "select", "add",   "equal", "negate", "call "};
+  static constexpr const char* op_names[] = {"",       "merge", "mark",  "lifetime", "mix",    "allocate", "offset",
+                                             "select", "add",   "equal", "less",     "negate", "call "};
   std::string text;
   llvm::raw_string_ostream out(text);
   out << text_of(function.name) << " at " << text_of(function.position.file) << ':' << function.position.line << '\n';

@@ -1,5 +1,14 @@
-# Where the wire formats of model APIs and MCP carry text that a model or a tool wrote.
+# Where the wire formats of model APIs and MCP carry text that a model or a tool wrote, and which
+# messages of other protocols run code.
 version: 1
+sinks:
+  # The DevTools protocol, WebDriver, and Jupyter's.
+  - {message: [Runtime.evaluate, Runtime.compileScript, Debugger.evaluateOnCallFrame], key: expression, rule: browser}
+  - {message: [Runtime.callFunctionOn], key: functionDeclaration, rule: browser}
+  - {message: [Page.addScriptToEvaluateOnNewDocument], key: source, rule: browser}
+  - {message: [/execute/sync, /execute/async], key: script, rule: browser}
+  - {message: [execute_request], key: code, rule: notebook}
+
 sources:
   # A compile database and a launch configuration have arguments too.
   - {key: [arguments], not_beside: [directory, executable, program, cwd], what: tool arguments}

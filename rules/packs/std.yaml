@@ -37,7 +37,7 @@ models:
       erase pop_back resize remove_prefix remove_suffix: this = mix(this); return this
       swap: swap(this, a0)
       c_str data: return &this
-      operator_cast: return text(this)
+      operator_cast: result = text(this); result.viewed = &this
       substr subview: return mix(this)
       operator[] at front back: return part(this)
       begin end cbegin cend rbegin rend crbegin crend: return &part(this)
@@ -45,6 +45,7 @@ models:
       resize_and_overwrite: call(a1, &this)
       compare@_: return differ(this, a0)
       find rfind contains starts_with ends_with: search(this, a0)
+      find@char: search(this, a0); return part(a0)
       compare find_first_of find_first_not_of: search(this, '')
       "*": nothing
 
@@ -148,6 +149,12 @@ models:
       operator-> get release lock: return this
       swap: swap(this, a0)
       "*": nothing
+  - in: std::unique_ptr std::shared_ptr
+    functions:
+      constructor@_,callable reset@_,callable: this = a0; call(a1, a0)
+  - in: coroutine
+    functions:
+      suspend: wait()
   - in: std::reference_wrapper
     functions:
       constructor: this = &a0
@@ -326,7 +333,9 @@ models:
       accumulate reduce: return either(text(a2, each(a0)), call(a3, either(a2, text(a2, each(a0))), each(a0)))
       find: return among(each(a0), a2, a0)
       find_if find_if_not remove_if partition min_element max_element lower_bound unique: call(last, each(a0), each(a0)); return a0
-      any_of all_of none_of count_if: call(a2, each(a0))
+      any_of: return call(a2, each(a0))
+      none_of: return equal(call(a2, each(a0)), unknown)
+      all_of count_if: call(a2, each(a0))
       sort stable_sort reverse rotate shuffle: each(a0) |= each(a0); call(last, each(a0), each(a0))
       remove@_,_,_ search: return a0
       erase_if: call(a1, a0[])
@@ -344,7 +353,8 @@ models:
       __copy_fn::operator()@_,_ __move_fn::operator()@_,_: each(a1) |= a0[]
       __copy_if_fn::operator()@_,_,_: call(a2, a0[]); each(a1) |= a0[]
       __transform_fn::operator()@_,_,_: each(a1) |= call(a2, a0[])
-      __for_each_fn::operator()@_,_ __any_of_fn::operator() __all_of_fn::operator(): call(a1, a0[])
+      __for_each_fn::operator()@_,_ __all_of_fn::operator(): call(a1, a0[])
+      __any_of_fn::operator(): return call(a1, a0[])
       __find_fn::operator()@_,_: return among(a0[], a1, &a0[])
       __find_fn::operator()@_,_,_: return &a0[]
       __find_fn::operator()@iterator,iterator,*: return a0
