@@ -38,6 +38,7 @@ constexpr Word words[] = {
     {"replace", Verb::replace, 3, 3},
     {"part", Verb::part, 1, 1},
     {"each", Verb::each, 1, 1},
+    {"array", Verb::array, 1, 1},
     {"member", Verb::member, 2, 2},
     {"list", Verb::list, 0, many},
     {"entries", Verb::entries, 1, 1},

@@ -67,6 +67,7 @@ enum class Verb : std::uint8_t {
   runs,
   spawn,
   write,
+  array,
 };
 
 struct Effect {

@@ -79,7 +79,8 @@ class Judge {
   void judge(const Use& use) {
     use_ = &use;
     if (use.kind == Use::runs) run_each(use.texts[0], use.rule);
-    if (use.kind == Use::spawn) spawn(use.texts[1], llvm::ArrayRef(use.texts).drop_front(2));
+    if (use.kind == Use::spawn && use.texts.size() == 2) command_line(use.texts[1]);
+    if (use.kind == Use::spawn && use.texts.size() > 2) spawn(use.texts[1], llvm::ArrayRef(use.texts).drop_front(2));
     if (use.kind != Use::sink) return;
     hit(use.texts[0], use.rule);
     if (use.rule == Rule::shell) shell_lines(use.texts[0], use.texts.size() > 1 ? use.texts[1] : Text());
@@ -175,6 +176,10 @@ class Judge {
     const Rule rule = sources ? Rule::shell : rules::rule_for(program->kind);
     // A shell or interpreter runs its first operand, and takes the rest as data.
     const bool only_first = rule == Rule::shell || rule == Rule::eval;
+    // An editor runs only what follows certain options.
+    const auto may_be_code = [&](std::size_t index) {
+      return !program || program->code_options.empty() || llvm::is_contained(program->code_options, words[index - 1]);
+    };
     bool has_script = false;
     for (std::size_t i = 1; i < words.size() && !(has_script && only_first); ++i) {
       const llvm::StringRef word = words[i];
@@ -182,13 +187,30 @@ class Judge {
         input = {words[++i]};
       } else if (word == ">" || (llvm::isDigit(word.front()) && word.size() == 1) || (word == "-o" && !only_first)) {
         i += word != "-o" && word != ">" ? 0 : 1;
-      } else if (!word.starts_with('-') && word != "|") {
+      } else if (!word.starts_with('-') && word != "|" && may_be_code(i)) {
         runs_.push_back({use_, rule, word.str()});
         has_script = true;
       }
     }
     if (has_script) return;
     for (std::string& name : input) runs_.push_back({use_, rule, std::move(name)});
+  }
+
+  /// A program and its arguments in one text, as Windows and several libraries take them. The first word decides.
+  void command_line(const Text& lines) {
+    for (const Spelling& line : lines) {
+      std::vector<std::string> words = shell_commands(render(line)).front();
+      // A null program name stands before the line.
+      std::erase(words, std::string(1, unknown_mark));
+      const bool is_named = !words.empty() && !llvm::StringRef(words.front()).contains(hole_mark);
+      const rules::Program* program = is_named ? program_named(words.front()) : nullptr;
+      if (!program) {
+        spawn({line}, {});
+        continue;
+      }
+      hit({line}, rules::rule_for(program->kind));
+      shell_lines({line}, use_->texts[0]);
+    }
   }
 
   void spawn(const Text& name, llvm::ArrayRef<Text> words) {

@@ -49,6 +49,9 @@ Selector selector_of(const ir::Step& step) {
     case ir::Step::Kind::holder:
       return Selector::named(Selector::holder, step.name);
     default:
+      // A stand-in's field is named with the type that it is read through, which an initialiser does not have.
+      if (const llvm::StringRef name = ir::text_of(step.name); name.starts_with("untyped::"))
+        return Selector::named(Selector::member, ir::intern("untyped::" + ir::last_part(name).str()));
       return Selector::named(Selector::member, step.name);
   }
 }

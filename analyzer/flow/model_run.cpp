@@ -162,6 +162,9 @@ Term ModelRun::evaluate(const Effect& effect) {
       return {.at = frame_.pointees(place_of(operands[0])), .operand = operands[0].operand};
     case Verb::address:
       return {.value = pointer_to(place_of(operands[0])), .operand = operands[0].operand};
+    case Verb::array:
+      operands[0].type = {ir::Shape::pointer};
+      return operands[0];
     case Verb::slot: {
       const Selector::Kind kind = effect.text.find("::") == std::string::npos ? Selector::slot : Selector::member;
       return {.at = frame_.step(place_of(operands[0]), Selector::named(kind, ir::intern(effect.text))),
@@ -203,6 +206,10 @@ Term ModelRun::evaluate(const Effect& effect) {
 Term ModelRun::statement(const Effect& effect) {
   const Term source = evaluate(effect.operands.back());
   Term target = evaluate(effect.operands[0]);
+  // A slot in each of a program's nested maps, for keys that are constant, would make the solver many times slower.
+  const bool notes_text =
+      effect.verb == Verb::merge && effect.operands[0].verb == Verb::slot && effect.operands.back().verb == Verb::mix;
+  if (notes_text && !(source.value && source.value->has_holes)) return target;
   if (effect.verb == Verb::append) {
     const Value added = interpreter_.noted(place_of(target), text_value(text_of(source)));
     frame_.write(frame_.step(target.at, {Selector::part}), added);

@@ -143,7 +143,7 @@ ir::Step Describer::field(const FieldDecl* field) {
     own_name = capture->capturesVariable() ? capture->getCapturedVar()->getName() : "this";
   }
   std::string text = ir::text_of(name(owner)).str() + "::" + own_name;
-  const bool own = is_own(owner);
+  const bool own = is_own(owner) && !text.starts_with("untyped::");
   if (own) text += "@" + llvm::utohexstr(symbol(owner) + field->getFieldIndex());
   return fields_[field] = {own ? ir::Step::Kind::field : ir::Step::Kind::library_field, ir::intern(text)};
 }

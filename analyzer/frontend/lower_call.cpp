@@ -105,6 +105,12 @@ ir::Operand FunctionLowering::receiver(const Expr* object, bool arrow, const CXX
   if (type.name != ir::Name() && ir::text_of(type.name) != ir::owner_part(ir::text_of(callee.name))) {
     callee.alias = ir::intern((ir::text_of(type.name) + "::" + ir::last_part(ir::text_of(callee.name))).str());
   }
+  // An undeclared object, such as Arduino's LittleFS, has only its own name to go by.
+  if (const auto* named = dyn_cast<DeclRefExpr>(object->IgnoreParenImpCasts());
+      named && ir::text_of(type.name) == "untyped" && named->getDecl()->getDeclContext()->isFileContext()) {
+    callee.alias = ir::intern(
+        (ir::text_of(describe_.name(named->getDecl())) + "::" + ir::last_part(ir::text_of(callee.name))).str());
+  }
   return address(arrow ? pointee(value(object)) : place(object), type);
 }
 

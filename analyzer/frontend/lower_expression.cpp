@@ -106,7 +106,9 @@ std::optional<ir::Operand> FunctionLowering::constant(const Expr* expr) {
     return text(known > 0 && known < 128 ? std::string(1, known) : known == 0 ? "" : "?", Shape::character);
   }
   ir::Operand operand = number(known, type.flags);
-  if (reference && reference->getDecl()->getIdentifier()) operand.name = ir::intern(reference->getDecl()->getName());
+  // In C an enumerator is an int, which is converted to its own enumeration.
+  const auto* named = dyn_cast<DeclRefExpr>(expr->IgnoreParenImpCasts());
+  if (named && named->getDecl()->getIdentifier()) operand.name = ir::intern(named->getDecl()->getName());
   return operand;
 }
 

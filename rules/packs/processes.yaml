@@ -77,10 +77,9 @@ models:
       subprocess_create subprocess_create_ex: (*last).handle = token(); spawn((*last).handle, *a0, a0)
       subprocess_stdin: result.handle = (*a0).handle
       g_subprocess_newv: result.handle = token(); spawn(result.handle, *a0, a0)
-      # Only a call's own pointer can be read as an array, so the loop's place is borrowed.
       uv_spawn: >-
-        a0 = (*a2).'uv_process_options_s::args'; spawn(stdin, (*a2).'uv_process_options_s::file', a0);
-        sink(path, (*a2).'uv_process_options_s::cwd'); sink(exec, (*a2).'uv_process_options_s::env')
+        spawn(stdin, (*a2).'uv_process_options_s::file', array((*a2).'uv_process_options_s::args'));
+        sink(path, (*a2).'uv_process_options_s::cwd'); sink(exec, array((*a2).'uv_process_options_s::env'))
       uv_queue_work: later(a2, a1); later(a3, a1)
       uv_run: wait()
       g_spawn_sync g_spawn_async g_spawn_async_with_pipes g_subprocess_launcher_spawnv: spawn(stdin, *a1, a1)

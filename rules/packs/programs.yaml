@@ -6,7 +6,10 @@ programs:
   - kind: interpreter
     names: [python, pythonw, py, pypy, node, nodejs, deno, bun, tsx, ts-node, qjs, perl, ruby, php, lua, luajit, tclsh,
             wish, expect, r, rscript, julia, octave, java, jshell, groovy, guile, osascript, cscript, wscript, awk, gawk,
-            mawk, sed, gnuplot, gdb, lldb, nawk, m4, dc, ed, ex, vi, vim, nvim, emacs, sqlite, psql, mysql]
+            mawk, sed, gnuplot, gdb, lldb, nawk, m4, dc, sqlite, psql, mysql]
+  - kind: interpreter
+    names: [ed, ex, vi, vim, nvim, emacs]
+    code_options: [-c, --cmd, -S, -s, -u, -l, --load, --script, --eval]
   - kind: notebook
     names: [jupyter, jupyter-nbconvert, jupyter-execute, jupyter-run, jupyter-lab, jupyter-notebook, jupyter-console,
             ipython, papermill, marimo, quarto]

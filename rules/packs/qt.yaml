@@ -123,8 +123,7 @@ models:
       fromVariantMap fromVariantHash: return a0
       swap: swap(this, a0)
       contains isEmpty size count remove: nothing
-  # Not for QMap: a slot in each of a program's nested QVariantMaps makes the solver many times slower.
-  - in: QHash
+  - in: QHash QMap
     functions:
       operator[]: this.keys |= mix(a0); return this[a0]
   - in: QSettings
@@ -142,9 +141,12 @@ models:
     functions:
       constructor@_,_: this = list(a0..)
 
-  - in: QJsonObject QJsonArray
+  - in: QJsonArray
     functions:
       operator[]: result = this[a0]; result.ref = &this[a0]
+  - in: QJsonObject
+    functions:
+      operator[]: this.keys |= mix(a0); result = this[a0]; result.ref = &this[a0]
   - in: QJsonValue QJsonValueRef QJsonValueConstRef QJsonDocument QVariant
     functions:
       constructor operator= setValue setObject setArray: this = a0; return this

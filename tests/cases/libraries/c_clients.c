@@ -52,7 +52,7 @@ void spawn(uv_process_t* process) {
   uv_spawn(uv_default_loop(), process, &options);  // expect: shell
   options.args = fixed;
   uv_spawn(uv_default_loop(), process, &options);  // clean
-  options.env = given + 2;
+  options.env = given;
   uv_spawn(uv_default_loop(), process, &options);  // expect: exec
 }
 
