@@ -197,7 +197,6 @@ std::vector<Use> settled_uses(std::vector<Use> uses, SharedState& shared, const 
   for (Use& use : settled) {
     if (use.kind == Use::write) use.texts[1].clear();
   }
-  if (getenv("WD")) fprintf(stderr, "settling %zu t=%.2f\n", uses.size(), clock() / 1e6);  // DBG
   settled = shared.settle(settled);
   for (const std::size_t index : writes_that_are_run(settled, policy.programs)) scripts.push_back(uses[index]);
   llvm::append_range(settled, shared.settle(scripts));
@@ -207,27 +206,18 @@ std::vector<Use> settled_uses(std::vector<Use> uses, SharedState& shared, const 
 }  // namespace
 
 Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const Options& options) {
-  if (getenv("DETAIL")) const_cast<Options&>(options).detail = (Detail)atoi(getenv("DETAIL"));  // DBG
   reset_paths();
   reset_traces();
   Result result;
   const Program program(std::move(units), policy);
   Catalog catalog(policy, options, program.units(), result);
   const Wiring wiring(program, catalog);
-  if (getenv("WD")) fprintf(stderr, "wired t=%.2f\n", clock() / 1e6);  // DBG
   Solver solver(program, catalog, wiring, options.detail);
   solver.run();
 
-  if (getenv("WD"))
-    fprintf(stderr, "solved t=%.2f stores %zu uses %zu\n", clock() / 1e6, solver.stores.size(),
-            solver.uses.size());  // DBG
   SharedState shared(program, solver.stores, options.detail);
   const std::vector<Use> uses = settled_uses(solver.uses, shared, policy);
   if (shared.is_widened()) result.widened.emplace_back("(shared state)");
-  if (getenv("WD")) fprintf(stderr, "settled t=%.2f\n", clock() / 1e6);  // DBG
-  if (getenv("WD"))
-    fprintf(stderr, "settled widened=%d left=%ld\n", shared.is_widened(),
-            *(long*)((char*)&shared + sizeof shared - 8));  // DBG
   ToolNames tool_names(solver);
   result.tools = tool_names.all();
   result.flows = distinct_flows(solver, tool_names, distinct_hits(find_hits(uses, policy.programs), shared.pools));

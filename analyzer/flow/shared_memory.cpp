@@ -4,10 +4,10 @@ namespace weir::flow {
 namespace {
 
 constexpr unsigned changes_before_widening = 40;
-const std::size_t max_sources_apart = getenv("MS") ? atoi(getenv("MS")) : 4;
+/// Further sources that reach one place are pooled.
+constexpr std::size_t max_sources_apart = 4;
 /// A pointer to more places than this, or to a deeper one, is taken to point to any object.
-const std::size_t max_referents = getenv("MR") ? atoi(getenv("MR")) : 12, max_referent_depth = 4,
-                  max_links = getenv("ML") ? atoi(getenv("ML")) : 24;
+constexpr std::size_t max_referents = 12, max_referent_depth = 4, max_links = 24;
 /// Tells the objects that split_objects() makes from those of any function.
 constexpr std::uint32_t split_object = ~0U - 2;
 

@@ -61,8 +61,6 @@ class SharedMemory final : public Memory {
 
   SourcePools& pools_;
   llvm::DenseMap<Path, Arrivals> arrivals_;
-
- public:  // DBG
   std::unordered_map<Path, Cell> cells_;
 };
 

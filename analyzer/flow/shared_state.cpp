@@ -5,7 +5,7 @@
 namespace weir::flow {
 namespace {
 
-const std::int64_t work_to_settle = getenv("WS") ? atoll(getenv("WS")) : 3'000'000'000;
+constexpr std::int64_t work_to_settle = 3'000'000'000;
 
 class Settling final : public Substitution {
  public:

@@ -11,10 +11,9 @@ namespace {
 constexpr unsigned max_growths = 10;
 constexpr unsigned max_depth = 8;
 constexpr std::size_t max_specialisations = 2000;
-const std::int64_t work_per_function = getenv("WF") ? atoi(getenv("WF")) : 4'000'000,
-                   work_per_instruction = getenv("WI") ? atoi(getenv("WI")) : 40'000;
-
-const std::int64_t work_per_cycle = getenv("WC") ? atoi(getenv("WC")) : 200'000'000, work_per_member = 400'000;
+/// What a function may spend at each detail, and then a whole cycle of them. A billion units take about a second.
+constexpr std::int64_t work_per_function = 4'000'000, work_per_instruction = 40'000;
+constexpr std::int64_t work_per_cycle = 200'000'000, work_per_member = 400'000;
 
 Detail less_than(Detail detail) { return detail == Detail::full ? Detail::by_field : Detail::unordered; }
 
@@ -43,11 +42,6 @@ void Solver::run() {
     for (const FunctionId function : component) progress_[function].component = index;
   }
   for (; component_ < components.size(); ++component_) solve(components[component_]);
-  if (getenv("WD")) {
-    int n[3] = {};
-    for (auto& p : progress_) ++n[(int)p.detail];
-    fprintf(stderr, "summaries done t=%.2f functions %d/%d/%d\n", clock() / 1e6, n[0], n[1], n[2]);
-  }  // DBG
   for (const FunctionIds& component : components) {
     if (llvm::any_of(component, [&](FunctionId function) { return progress_[function].called; })) continue;
     for (const FunctionId function : component)
@@ -65,8 +59,6 @@ void Solver::solve(const FunctionIds& component) {
   std::int64_t spent_before = Budget::spent();
   Detail most = Detail::full;
   for (llvm::SmallDenseSet<FunctionId> stale(component.begin(), component.end()); !stale.empty();) {
-    if (getenv("WD") && component.size() > 30)
-      fprintf(stderr, "SCC %zu stale %u t=%.2f\n", component.size(), stale.size(), clock() / 1e6);  // DBG
     for (const FunctionId function : component) {
       if (Budget::spent() - spent_before > allowance && most != Detail::unordered) {
         // A little detail in a tangle of calls costs much and is worth little, so all of it starts again.
@@ -95,21 +87,12 @@ void Solver::solve(const FunctionIds& component) {
 
 void Solver::analyse(FunctionId function) {
   Progress& progress = progress_[function];
-  const auto t0 = clock();
-  const auto b0 = progress.budget;  // DBG
   while (true) {
     try {
       const Budget budget(progress.budget);
       progress.summary = std::make_shared<Summary>(Interpreter(*this, function, {}, progress.detail).run());
-      if (getenv("WD") && clock() - t0 > atoi(getenv("WD")) * 1000)
-        fprintf(stderr, "%ldms %s d=%d work=%ld eff=%zu out=%zu\n", (clock() - t0) / 1000,
-                ir::text_of(program.function(function).name).str().c_str(), (int)progress.detail, b0 - progress.budget,
-                progress.summary->size_of_effects(), progress.summary->size_of_outputs());  // DBG
       return;
     } catch (const OverBudget&) {
-      if (getenv("WV"))
-        fprintf(stderr, "over %s d=%d %s\n", ir::text_of(program.function(function).name).str().c_str(),
-                (int)progress.detail, progress.budget < 0 ? "work" : "size");  // DBG
       set_detail(function, less_than(progress.detail));
     }
   }

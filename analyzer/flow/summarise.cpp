@@ -7,8 +7,7 @@ namespace {
 /// The objects that a function makes beyond this many become shared, which keeps summaries small.
 constexpr std::size_t max_cells = 24;
 /// Every caller pays for a summary's size, and hands most of it on to its own callers.
-const std::size_t max_effects = getenv("ME") ? atoi(getenv("ME")) : 1000,
-                  max_outputs = getenv("MO") ? atoi(getenv("MO")) : 400;
+constexpr std::size_t max_effects = 1000, max_outputs = 400;
 
 bool depends_on_caller(const Value& value) {
   bool depends = false;

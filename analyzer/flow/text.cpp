@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t max_spellings = 6, max_product = 24, max_pieces = 16, max_constant_bytes = 400;
 /// Past this many spellings, a new input stands for the whole member that holds it.
 constexpr std::size_t max_distinct_inputs = 16;
-constexpr std::size_t max_distinct_sources = 32;
+constexpr std::size_t max_distinct_sources = 1000;
 
 void append(Spelling& spelling, const Piece& piece) {
   if (piece.kind == Piece::input && !piece.is_hole()) return append(spelling, {});

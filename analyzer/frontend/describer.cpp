@@ -115,6 +115,9 @@ ir::Symbol Describer::symbol(const NamedDecl* decl) {
   const SourceManager& sources = context.getSourceManager();
   const auto* tag = dyn_cast<TagDecl>(decl);
   const Decl* home = tag && tag->getDefinition() ? tag->getDefinition() : decl;
+  // An explicit instantiation has a place of its own, which other units do not see.
+  if (const auto* record = dyn_cast<CXXRecordDecl>(home); record && record->getTemplateInstantiationPattern())
+    home = record->getTemplateInstantiationPattern();
   // Two programs may each define a class of one name, so its file is part of its identity, and of its members'.
   if (const auto* owner = dyn_cast<RecordDecl>(decl->getDeclContext())) {
     out << symbol(owner);

@@ -255,6 +255,23 @@ std::optional<ir::Operand> FunctionLowering::intrinsic(const CallExpr& expr, con
   return std::nullopt;
 }
 
+ir::Operand FunctionLowering::await(const Expr& expr) {
+  const auto* operand = llvm::cast<Expr>(*expr.child_begin());
+  const ir::Place awaited = place(operand);
+  emit_call({.name = ir::intern("coroutine::suspend"), .flags = ir::Callee::library}, {}, {});
+  const ir::Type type = describe_.type(expr.getType());
+  // A task's result is where its coroutine left it. Any other awaiter of the project's says what it gives.
+  const auto* typed = dyn_cast<CoawaitExpr>(&expr);
+  const auto* resume =
+      typed && typed->getResumeExpr() ? dyn_cast<CXXMemberCallExpr>(typed->getResumeExpr()->IgnoreImplicit()) : nullptr;
+  const CXXRecordDecl* awaiter = operand->getType()->getAsCXXRecordDecl();
+  if (!resume || !awaiter || resume->getRecordDecl() != awaiter || !describe_.is_own(awaiter) ||
+      !awaiter->lookup(&describe_.context.Idents.get("promise_type")).empty())
+    return read(awaited.then(coroutine_result_step()), type);
+  opaque_places_[typed->getOpaqueValue()] = awaited;
+  return value(resume);
+}
+
 ir::Operand FunctionLowering::bind(const CallExpr& expr) {
   const ir::Symbol seed[] = {function_.symbol, binders.size()};
   const ir::Symbol symbol = llvm::xxh3_64bits({reinterpret_cast<const std::uint8_t*>(seed), sizeof seed});

@@ -156,8 +156,7 @@ ir::Operand FunctionLowering::value(const Expr* expr) {
     emit(Op::merge, *coroutine_result_,
          {value(handed && handed->getNumArgs() ? handed->getArg(0) : node->getOperand())});
   } else if (isa<CoawaitExpr, DependentCoawaitExpr>(expr)) {
-    emit_call({.name = ir::intern("coroutine::suspend"), .flags = ir::Callee::library}, {}, {});
-    return read(place(llvm::cast<Expr>(*expr->child_begin())).then(coroutine_result_step()), type);
+    return await(*expr);
   } else if (const auto* node = dyn_cast<StmtExpr>(expr); node && !node->getSubStmt()->body_empty()) {
     for (const Stmt* child : llvm::drop_end(node->getSubStmt()->body())) statement(child);
     if (const auto* last = dyn_cast<Expr>(node->getSubStmt()->body_back())) return value(last);

@@ -138,6 +138,7 @@ class FunctionLowering {
   ir::Operand direct_call(const clang::CallExpr& expr, const clang::FunctionDecl& function);
   ir::Operand indirect_call(const Expr& expr, const Expr* target, Arguments arguments);
   std::optional<ir::Operand> intrinsic(const clang::CallExpr& expr, const clang::FunctionDecl& function);
+  ir::Operand await(const Expr& expr);
   ir::Operand bind(const clang::CallExpr& expr);
   void construct(const ir::Place& target, const clang::CXXConstructExpr& expr, bool as_base = false);
   void mark_object(const ir::Place& target, const clang::CXXRecordDecl* record);

@@ -53,13 +53,14 @@ TEST_P(Cases, ReportExactlyTheMarkedLines) {
   fs::copy(fs::path(WEIR_CASES) / GetParam(), tree.path(), fs::copy_options::recursive);
   cli::CheckRequest request{.project = {.paths = {tree.path()}}, .cache_folder = cache.path()};
   std::set<std::string> expected, found;
-  bool partly_parsed = false;
+  bool partly_parsed = false, has_prelude = false;
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(tree.path())) {
     std::ifstream text(file.path());
     int number = 1;
     for (std::string line; file.is_regular_file() && std::getline(text, line); ++number) {
       partly_parsed |= number == 1 && line.starts_with("// partly parsed");
       request.flow.process_sources |= number == 1 && line.starts_with("// process sources");
+      has_prelude |= line == "#include \"prelude.hpp\"";
       static const std::regex marker(R"(// expect: (\w+))");
       if (std::smatch match; line.find("// expect") != std::string::npos && std::regex_search(line, match, marker)) {
         expected.insert(file.path().lexically_relative(tree.path()).string() + ":" + std::to_string(number) + " " +
@@ -68,6 +69,7 @@ TEST_P(Cases, ReportExactlyTheMarkedLines) {
     }
   }
 
+  if (has_prelude) fs::copy(fs::path(WEIR_CASES) / "prelude.hpp", tree.path());
   const findings::Outcome outcome = cli::check(request);
   for (const findings::Finding& finding : outcome.findings) {
     found.insert(line_of(finding) + " " + std::string(name_of(finding.flow.rule)));

@@ -47,6 +47,34 @@ TEST(Details, ToolsThatShareASinkAreSeparateFindings) {
   }
 }
 
+TEST(Details, ANameIsToldFromTheWordsAroundIt) {
+  const auto outcome = check_program(R"(
+    #define RUN(key) system(args.at(key).c_str())
+    using Handler = std::function<void(const Args&)>;
+    struct Spec { string description, name; Handler handler; };
+    std::map<string, Spec> specs;
+    void add(Spec spec) { specs[spec.name] = spec; }
+    struct Builder { Spec spec; Builder& group(string); Builder& named(string); Builder& param(string);
+                     void handle(Handler handler) { spec.handler = handler; add(spec); } };
+    struct Tool { Tool() = default; explicit Tool(string id) : name_(id) {} string name_; virtual void run(const Args&) = 0; };
+    struct Based : Tool { Based() : Tool("based") {} void run(const Args& args) override { [&] { RUN("based"); }(); } };
+    struct Field : Tool { Field() { name_ = "field"; } void run(const Args& args) override { RUN("field"); } };
+    void serve(const string& method, const string& name, Tool& tool) {
+      add({.description = "Runs", .name = "designated", .handler = [](const Args& args) { RUN("designated"); }});
+      Spec spec;
+      spec.description = "Lists"; spec.name = "first"; spec.handler = [](const Args& args) { RUN("first"); }; add(spec);
+      spec.name = "second"; spec.handler = [](const Args& args) { RUN("second"); }; add(spec);
+      Builder().group("files").named("built").param("limit").handle([](const Args& args) { RUN("built"); });
+      const Args args = call();
+      specs[name].handler(args);
+      tool.run(args);
+      if (method == "call") { if (name == "inner") RUN("inner"); }
+    })");
+  EXPECT_THAT(tools_and_arguments(outcome),
+              UnorderedElementsAre("based.based", "field.field", "designated.designated", "first.first",
+                                   "second.second", "built.built", "inner.inner"));
+}
+
 TEST(Details, ToolsWithNoFlowAreListedToo) {
   const auto outcome = check_program(R"(
     struct Tool { virtual string name() = 0; virtual void execute(const Args&) = 0; };

@@ -1,0 +1,75 @@
+// Programs whose exact analysis would not end. The solver must give up detail, say so, and keep every flow.
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "tests/analyzer/flow/checked_tree.hpp"
+
+namespace weir {
+namespace {
+
+using test::check_program;
+
+std::set<std::string> arguments_of(const findings::Outcome& outcome) {
+  std::set<std::string> arguments;
+  for (const findings::Finding& finding : outcome.findings) arguments.insert(finding.flow.argument);
+  return arguments;
+}
+
+TEST(Cost, ACycleLongerThanAnyRoundLimitKeepsItsText) {
+  constexpr int count = 60;
+  std::string parameters, rotated, clean;
+  for (int i = 0; i < count; ++i) {
+    parameters += (i ? ", string p" : "string p") + std::to_string(i);
+    rotated += (i ? ", p" : "p") + std::to_string((i + 1) % count);
+    clean += i ? "\"\", " : "";
+  }
+  const auto outcome = check_program("string turn(" + parameters + ") { return rand() ? p0 : turn(" + rotated +
+                                     "); }\n" + "void run() { system(turn(" + clean + "call()[\"last\"]).c_str()); }");
+  EXPECT_THAT(arguments_of(outcome), testing::ElementsAre("last"));
+  EXPECT_THAT(outcome.coverage.widened, testing::Contains("turn"));
+}
+
+TEST(Cost, ALoopLongerThanAnyPassLimitKeepsItsText) {
+  constexpr int count = 100;
+  std::string code = "void run() { string v0";
+  for (int i = 1; i < count; ++i) code += ", v" + std::to_string(i);
+  code += ", given = call()[\"far\"]; while (rand()) {";
+  for (int i = 1; i < count; ++i) code += "v" + std::to_string(i - 1) + " = v" + std::to_string(i) + ";";
+  const auto outcome = check_program(code + "v99 = given; } system(v0.c_str()); }");
+  EXPECT_THAT(arguments_of(outcome), testing::ElementsAre("far"));
+  EXPECT_THAT(outcome.coverage.widened, testing::Contains("run"));
+}
+
+TEST(Cost, ATangleOfObjectsAndCallsKeepsItsText) {
+  constexpr int count = 60, links = 12;
+  std::string code = "struct Node { string text";
+  for (int i = 0; i < links; ++i) code += "; Node* link" + std::to_string(i);
+  code += "; };\n";
+  for (int i = 0; i < count; ++i) code += "void step" + std::to_string(i) + "(Node* a, Node* b);\n";
+  for (int i = 0; i < count; ++i) {
+    const std::string one = "link" + std::to_string(i % links), other = "link" + std::to_string((i * 7 + 3) % links);
+    code += "void step" + std::to_string(i) + "(Node* a, Node* b) { if (rand()) return; a->" + one + " = b->" + other +
+            "; b->" + one + " = new Node{a->text}; step" + std::to_string((i + 1) % count) + "(b->" + one +
+            ", a); step" + std::to_string(i * 13 % count) + "(a->" + other + ", b); }\n";
+  }
+  const auto outcome = check_program(code + R"(void run() {
+      Node a{call()["tangled"]}, b{};
+      step0(&a, &b);
+      system(b.link0->text.c_str());
+    })");
+  ASSERT_EQ(outcome.findings.size(), 1);
+  EXPECT_EQ(outcome.findings[0].flow.argument, "tangled");
+  EXPECT_THAT(outcome.coverage.widened, testing::Not(testing::IsEmpty()));
+}
+
+TEST(Cost, EachOfManyToolsThatShareAQueueIsAFinding) {
+  constexpr int count = 150;
+  std::string code = "string queued, taken; void take() { taken = queued; } void work() { system(taken.c_str()); }\n";
+  for (int i = 0; i < count; ++i)
+    code += "void tool" + std::to_string(i) + "() { queued = call()[\"key" + std::to_string(i) + "\"]; }\n";
+  EXPECT_EQ(arguments_of(check_program(code)).size(), count);
+}
+
+}  // namespace
+}  // namespace weir
