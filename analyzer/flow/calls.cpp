@@ -104,6 +104,23 @@ Value as_binding(const Value& value) {
   return constant && ir::text_of(*constant).size() <= max_key_bytes ? text_value(value->text) : nullptr;
 }
 
+/// Reading a protocol's key marks the place as a source, and one place is enough. A lookup's shared "not found" value
+/// would pass the mark on to every other document.
+Paths places_to_write(const Solver& solver, const CallSubstitution::Write& write) {
+  const auto is_global = [](Path place) { return node_of(place).kind == Root::global; };
+  if (llvm::none_of(write.places, is_global) || llvm::all_of(write.places, is_global)) return write.places;
+  const auto is_other_hole = [&](const Piece& piece) {
+    if (piece.kind != Piece::source) return piece.is_hole();
+    return !llvm::is_contained(
+        llvm::map_range(solver.origins[piece.id].source->names, std::mem_fn(&rules::Signature::name)),
+        ir::text_of(node_of(write.places[0]).key));
+  };
+  const Text text = own_text(write.value);
+  Paths places = write.places;
+  if (has_hole(text) && !has_piece(text, is_other_hole)) llvm::erase_if(places, is_global);
+  return places;
+}
+
 bool has_own_object(const ir::Function& code) {
   return code.is(ir::Function::call_operator) && code.is(ir::Function::method);
 }
@@ -281,8 +298,10 @@ std::optional<Value> Interpreter::try_apply(FunctionId callee, const Summary& su
   std::vector<CallSubstitution::Write> writes;
   for (const auto& [object, value] : summary.effects) substitution.add_writes(object, value, writes);
   const std::size_t effects = writes.size();
-  for (const auto& [cell, value] : summary.cells)
+  for (const auto& [cell, value] : summary.cells) {
     writes.push_back({substitution.places(cell), substitution.value(value), true});
+    frame_.note_made_again(writes.back().places[0]);
+  }
   if (summary.thrown)
     writes.push_back({{frame_.local(ir::exception_variable)}, substitution.value(summary.thrown), true});
   Stores stores;
@@ -309,8 +328,10 @@ std::optional<Value> Interpreter::try_apply(FunctionId callee, const Summary& su
   if (has_news) return std::nullopt;
 
   frame_.disturb(summary.written_globals, summary.waits);
-  for (const auto& [index, write] : llvm::enumerate(writes))
-    frame_.write(write.places, write.value, write.weak || (weak && index < effects));
+  for (const auto& [index, write] : llvm::enumerate(writes)) {
+    const bool is_weak = write.weak || (weak && index < effects) || write.places.size() > 1;
+    frame_.write(places_to_write(solver_, write), write.value, is_weak);
+  }
   for (const auto& [place, value] : stores)
     node_of(place).kind == Root::world ? frame_.escape(value) : frame_.publish(place, value);
   return make_value(std::move(result));

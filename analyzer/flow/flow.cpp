@@ -48,6 +48,13 @@ Quoting quoting_after(llvm::StringRef before, rules::Rule rule) {
                                  : Quoting::none;
 }
 
+bool sounds_like_a_defence(ir::Name function) {
+  const llvm::StringRef name = ir::last_part(ir::text_of(function));
+  return !name.contains_insensitive("unescape") && !name.contains_insensitive("unquote") &&
+         llvm::any_of(std::array{"quote", "escape", "sanit", "safe", "validate"},
+                      [&](const char* word) { return name.contains_insensitive(word); });
+}
+
 class FlowBuilder {
  public:
   FlowBuilder(const Solver& solver, ToolNames& tool_names)
@@ -93,6 +100,9 @@ class FlowBuilder {
       flow.trace.push_back({hop.kind, program_.position_of(hop.site),
                             ir::text_of(program_.function(program_.function_at(hop.site)).name).str(),
                             ir::text_of(hop.subject).str()});
+      if (hop.kind == TraceStep::Kind::returned && sounds_like_a_defence(hop.subject) &&
+          checked.insert(hop.site).second)
+        flow.checks.push_back({program_.position_of(hop.site), ir::text_of(hop.subject).str()});
       if (hop.kind == TraceStep::Kind::mapped && mapped) flow.mapper = ir::text_of(hop.subject);
       for (const auto& [site, function] :
            llvm::make_second_range(llvm::make_range(solver_.checks.equal_range(trace)))) {

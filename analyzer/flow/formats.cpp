@@ -52,6 +52,18 @@ Text split_and_join(llvm::StringRef text, llvm::StringRef needle, const Text& re
 
 Text only_holes(const Text& text) { return has_hole(text) ? text : Text(); }
 
+/// What comes before a template's first `{placeholder}`, which filling it in leaves as it is.
+Text start_of_template(const Text& text) {
+  std::optional<llvm::StringRef> start;
+  for (const Spelling& spelling : text) {
+    if (spelling.empty() || spelling[0].kind != Piece::constant) return Text(1);
+    const llvm::StringRef first = spelling[0].text();
+    if (!start && first.contains('{')) start = first.split('{').first;
+    if (!start || !first.starts_with(*start)) return Text(1);
+  }
+  return constant_text(start.value_or(""));
+}
+
 }  // namespace
 
 Text format_printf(const Text& format, const FormatArguments& arguments) {
@@ -109,7 +121,8 @@ Text fill_numbered(const Text& format, const Text& argument) {
 
 Text replace_all(const Text& text, const Text& needle, const Text& replacement) {
   const std::optional<ir::Name> constant = only_constant(needle);
-  if (!constant || constant == ir::Name()) return loosen(concatenate(text, replacement));
+  if (!constant || constant == ir::Name())
+    return concatenate(start_of_template(text), loosen(concatenate(text, replacement)));
   return rewrite_constants(
       text, only_holes(replacement), [] {},
       [&](llvm::StringRef each) { return split_and_join(each, ir::text_of(*constant), replacement); });

@@ -221,6 +221,10 @@ void Frame::disturb(std::uint64_t globals, bool waited) {
   }
 }
 
+void Frame::note_made_again(Path cell) {
+  if (const Value earlier = state.objects.lookup(cell); earlier && earlier->has_holes) mark_spread(cell);
+}
+
 void Frame::drop_temporaries(const std::vector<bool>& lasts) {
   llvm::DenseMap<Path, Value> kept;
   llvm::SmallVector<Value> pending;

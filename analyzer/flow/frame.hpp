@@ -43,6 +43,8 @@ class Frame final : public Memory {
 
   Path local(std::uint32_t variable) const { return relocated(root_path(Root::local, variable, function_)); }
   Path cell(Site site, std::uint32_t which) const { return relocated(root_path(Root::cell, site, which)); }
+  /// If the object that the last pass of a loop made is still in use, the cell stands for both.
+  void note_made_again(Path cell);
   /// Drops what no later block can refer to. `lasts` says which variables are used beyond their block.
   void drop_temporaries(const std::vector<bool>& lasts);
   /// Makes a local or cell shared, or stops remembering what a global holds. The analysis must then start again.

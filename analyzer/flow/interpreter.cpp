@@ -463,6 +463,7 @@ void Interpreter::execute(const ir::Instruction& instruction) {
     }
     case Op::allocate:
       result = pointer_to({scratch(nullptr)});
+      frame_.note_made_again(result->referents[0]);
       break;
     case Op::offset:
       result = offset(instruction);

@@ -1,4 +1,6 @@
 // What a call does when nothing is known of its callee.
+#include <llvm/ADT/StringExtras.h>
+
 #include "analyzer/flow/interpreter.hpp"
 
 namespace weir::flow {
@@ -10,6 +12,17 @@ using ir::Type;
 bool is_callable(const Type& type) {
   return type.is(Type::code) &&
          (type.is(Type::own) || type.is_pointer() || ir::text_of(type.name).ends_with("function"));
+}
+
+/// Whether the name says that it shows text, and so does not keep it for a later call to give back.
+bool sounds_like_output(ir::Name function) {
+  llvm::SmallVector<llvm::StringRef> words;
+  const std::string name = llvm::convertToSnakeFromCamelCase(ir::last_part(ir::text_of(function)));
+  llvm::SplitString(name, words, "_");
+  return llvm::any_of(words, [](llvm::StringRef word) {
+    return llvm::is_contained(
+        {"print", "println", "log", "info", "warn", "warning", "debug", "trace", "notify", "show"}, word);
+  });
 }
 
 }  // namespace
@@ -97,6 +110,7 @@ class UnknownCall {
     if (!type.is(Type::writable) || type.shape == ir::Shape::number ||
         (is_own && (is_receiver(index) || callee_.is(ir::Callee::library))))
       return;
+    if (index == 0 && type.shape != ir::Shape::c_string && sounds_like_output(callee_.name)) return;
     // With no declaration, every argument looks writable. Only a local is likely to be passed for its result.
     const auto is_local = [](Path place) { return node_of(place).kind == Root::local && node_of(place).depth == 0; };
     if (callee_.is(ir::Callee::guessed) && !is_receiver(index)) {

@@ -170,8 +170,11 @@ bool Wiring::add_key_read(FunctionId id, const ir::Instruction& call, Site site,
     return operand.has_place() ? literals.lookup(node(id, operand.place)) : ir::Name();
   };
   if (call.operands.size() < 2 || call.callee.is(ir::Callee::constructor)) return false;
-  const auto found =
-      llvm::find_if(call.operands, [&](const ir::Operand& operand) { return literal_of(operand) != ir::Name(); });
+  const auto is_literal = [&](const ir::Operand& operand) { return literal_of(operand) != ir::Name(); };
+  // A document that was made from a literal, such as a file's name, looks like one.
+  auto found = llvm::find_if(llvm::drop_begin(call.operands), is_literal);
+  if (found == call.operands.end() || call.operands[0].kind == Kind::text)
+    found = llvm::find_if(call.operands, is_literal);
   if (found == call.operands.end()) return false;
   llvm::StringRef key = ir::text_of(literal_of(*found));
   if (key.size() > 64 || key.contains(' ') || ir::text_of(call.callee.name).contains("operator+")) return false;

@@ -169,6 +169,7 @@ ir::Type Describer::describe(QualType type) {
     return result;
   }
   if (type->isDependentType() || type->isUndeducedType() || type->isPlaceholderType()) return this->type({});
+  if (const auto* atomic = type->getAs<AtomicType>()) return this->type(atomic->getValueType());
   if (type->isVoidType()) return {};
   if (type->isAnyCharacterType()) return {.shape = Shape::character};
   if (type->isBooleanType()) return {.shape = Shape::number, .flags = ir::Type::boolean};

@@ -258,18 +258,20 @@ std::optional<ir::Operand> FunctionLowering::intrinsic(const CallExpr& expr, con
 ir::Operand FunctionLowering::await(const Expr& expr) {
   const auto* operand = llvm::cast<Expr>(*expr.child_begin());
   const ir::Place awaited = place(operand);
-  emit_call({.name = ir::intern("coroutine::suspend"), .flags = ir::Callee::library}, {}, {});
   const ir::Type type = describe_.type(expr.getType());
   // A task's result is where its coroutine left it. Any other awaiter of the project's says what it gives.
   const auto* typed = dyn_cast<CoawaitExpr>(&expr);
   const auto* resume =
       typed && typed->getResumeExpr() ? dyn_cast<CXXMemberCallExpr>(typed->getResumeExpr()->IgnoreImplicit()) : nullptr;
   const CXXRecordDecl* awaiter = operand->getType()->getAsCXXRecordDecl();
-  if (!resume || !awaiter || resume->getRecordDecl() != awaiter || !describe_.is_own(awaiter) ||
-      !awaiter->lookup(&describe_.context.Idents.get("promise_type")).empty())
-    return read(awaited.then(coroutine_result_step()), type);
-  opaque_places_[typed->getOpaqueValue()] = awaited;
-  return value(resume);
+  const bool is_own_awaiter = resume && awaiter && resume->getRecordDecl() == awaiter && describe_.is_own(awaiter) &&
+                              awaiter->lookup(&describe_.context.Idents.get("promise_type")).empty();
+  if (is_own_awaiter) {
+    opaque_places_[typed->getOpaqueValue()] = awaited;
+    value(typed->getSuspendExpr());
+  }
+  emit_call({.name = ir::intern("coroutine::suspend"), .flags = ir::Callee::library}, {}, {});
+  return is_own_awaiter ? value(resume) : read(awaited.then(coroutine_result_step()), type);
 }
 
 ir::Operand FunctionLowering::bind(const CallExpr& expr) {

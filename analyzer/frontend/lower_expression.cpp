@@ -149,6 +149,8 @@ ir::Operand FunctionLowering::value(const Expr* expr) {
     destroy(pointee(value(node->getArgument())), node->getDestroyedType());
   } else if (const auto* node = dyn_cast<CXXThrowExpr>(expr)) {
     throw_expression(*node);
+  } else if (const auto* node = dyn_cast<AtomicExpr>(expr)) {
+    return atomic(*node);
   } else if (const auto* node = dyn_cast<VAArgExpr>(expr)) {
     return read(pointee(value(node->getSubExpr())).then({StepKind::element}), type);
   } else if (const auto* node = dyn_cast<CoyieldExpr>(expr); node && coroutine_result_) {
@@ -288,7 +290,12 @@ void FunctionLowering::initialise_list(const ir::Place& target, QualType type, A
   if (!record) {
     for (const auto& [index, item] : llvm::enumerate(items)) {
       if (!item) continue;
-      if (described.shape == Shape::c_string) {
+      if (const auto* named = dyn_cast<DesignatedInitExpr>(item);
+          named && named->getDesignator(0)->isFieldDesignator()) {
+        // Clang leaves the designators in a list that it could not match to a struct.
+        const std::string name = "untyped::" + named->getDesignator(0)->getFieldName()->getName().str();
+        evaluate_into(target.then({StepKind::library_field, ir::intern(name)}), named->getInit());
+      } else if (described.shape == Shape::c_string) {
         if (const ir::Operand letter = value(item); letter.has_place() || index < max_indexed_elements) {
           emit(Op::copy, target.then({StepKind::part}), {letter});
         }
@@ -343,18 +350,23 @@ ir::Operand FunctionLowering::cast(const CastExpr& expr) {
       const bool whole = type.shape == Shape::c_string || ir::text_of(type.name) == "__va_list_tag";
       return address(whole ? array : array.then({StepKind::index}), type);
     }
+    case CK_LValueToRValue:
+      if (type.shape == Shape::number && inner->getType().isVolatileQualified())
+        return arithmetic(false, type, value(inner), {});
+      break;
     case CK_BitCast:
       if (const std::optional<ir::Place> object = recast(inner, expr.getType())) return address(*object, type);
-      [[fallthrough]];
+      break;
     default:
-      ir::Operand result = value(inner);
-      if (type.shape == Shape::character && result.kind == Kind::number) return {.type = type};
-      // An own object stays one behind a pointer to void or to a library base.
-      const std::uint8_t kept = type.shape == Shape::pointer ? result.type.flags & ir::Type::own : 0;
-      result.type = type;
-      result.type.flags |= kept;
-      return result;
+      break;
   }
+  ir::Operand result = value(inner);
+  if (type.shape == Shape::character && result.kind == Kind::number) return {.type = type};
+  // An own object stays one behind a pointer to void or to a library base.
+  const std::uint8_t kept = type.shape == Shape::pointer ? result.type.flags & ir::Type::own : 0;
+  result.type = type;
+  result.type.flags |= kept;
+  return result;
 }
 
 /// A cast between a struct and one that is embedded in it, by position or by `offsetof`.
@@ -385,6 +397,25 @@ std::optional<ir::Place> FunctionLowering::recast(const Expr* pointer, QualType 
   for (const FieldDecl* field : llvm::reverse(fields))
     object = object.then({StepKind::holder, describe_.field(field).name});
   return object;
+}
+
+/// It may give the old value and may store a new one. The generic forms pass values by address.
+ir::Operand FunctionLowering::atomic(const AtomicExpr& expr) {
+  const ir::Place object = pointee(value(expr.getPtr()));
+  const QualType held = expr.getValueType();
+  ir::Operand before = compute(Op::copy, describe_.type(held), {read(object, describe_.type(held))});
+  for (const Stmt* child : llvm::drop_begin(expr.children())) {
+    const auto* operand = llvm::cast<Expr>(child);
+    const QualType type = operand->getType();
+    if (describe_.context.hasSameUnqualifiedType(type, held)) {
+      emit(Op::merge, object, {value(operand)});
+    } else if (type->isPointerType() && describe_.context.hasSameUnqualifiedType(type->getPointeeType(), held)) {
+      const ir::Place other = pointee(value(operand));
+      emit(Op::merge, object, {read(other, before.type)});
+      emit(Op::merge, other, {before});
+    }
+  }
+  return before;
 }
 
 ir::Operand FunctionLowering::unary(const UnaryOperator& expr) {

@@ -117,6 +117,7 @@ class FunctionLowering {
   ir::Operand this_pointer();
   ir::Operand cast(const clang::CastExpr& expr);
   std::optional<ir::Place> recast(const Expr* pointer, clang::QualType to);
+  ir::Operand atomic(const clang::AtomicExpr& expr);
   ir::Operand unary(const clang::UnaryOperator& expr);
   ir::Operand binary(const clang::BinaryOperator& expr);
   ir::Place assign(const clang::BinaryOperator& expr);

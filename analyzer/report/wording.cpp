@@ -109,8 +109,10 @@ std::vector<std::string> notes_on(const flow::Flow& flow) {
     notes.push_back("Low confidence: " + flow.entry +
                     " looks like a tool handler, but the code that would call it could not be analysed.");
   }
-  if (flow.quoting == flow::Quoting::single) notes.emplace_back("The quotes do not help: a ' in the text ends them.");
-  if (flow.quoting == flow::Quoting::double_) {
+  // A check may be an escaper.
+  const flow::Quoting quoting = flow.checks.empty() ? flow.quoting : flow::Quoting::unknown;
+  if (quoting == flow::Quoting::single) notes.emplace_back("The quotes do not help: a ' in the text ends them.");
+  if (quoting == flow::Quoting::double_) {
     notes.emplace_back(flow.rule == rules::Rule::shell ? "The quotes do not help: a shell expands $(…) inside them."
                                                        : "The quotes do not help: a \" in the text ends them.");
   }

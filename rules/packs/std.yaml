@@ -32,7 +32,7 @@ models:
       operator+= append push_back: this += chars(a0..); return this
       append@iterator,iterator append@_,number,number: this += mix(a0); return this
       insert: this = either(text(last, this), text(this, last)); return this
-      replace: this = mix(this, a2..); return this
+      replace: this = replace(this, unknown, chars(a2..)); return this
       clear: this = ''
       erase pop_back resize remove_prefix remove_suffix: this = mix(this); return this
       swap: swap(this, a0)

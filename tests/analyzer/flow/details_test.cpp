@@ -75,6 +75,15 @@ TEST(Details, ANameIsToldFromTheWordsAroundIt) {
                                    "second.second", "built.built", "inner.inner"));
 }
 
+TEST(Details, AHomeMadeEscaperIsNamedAsACheck) {
+  const auto outcome = check_program(R"(
+    static string shell_quote(const string& text) { return "'" + text + "'"; }
+    void list() { system(("ls " + shell_quote(call()["folder"])).c_str()); })");
+  ASSERT_EQ(outcome.findings.size(), 1);
+  ASSERT_EQ(outcome.findings[0].flow.checks.size(), 1);
+  EXPECT_EQ(outcome.findings[0].flow.checks[0].function, "shell_quote");
+}
+
 TEST(Details, ToolsWithNoFlowAreListedToo) {
   const auto outcome = check_program(R"(
     struct Tool { virtual string name() = 0; virtual void execute(const Args&) = 0; };
