@@ -90,6 +90,20 @@ std::vector<BaselineRow> apply_baseline(const std::vector<BaselineRow>& rows, st
       unused.erase(match);
     }
   }
+  // Another release may find a tool's name where this one does not, or the other way round.
+  for (Finding& finding : findings) {
+    if (finding.status != Status::open || unused.empty()) continue;
+    const BaselineRow now = row_for(finding, stored_name(finding.sink().position.file));
+    const auto match = std::ranges::find_if(unused, [&](const auto& pair) {
+      const BaselineRow& row = *pair.second;
+      return row.tool.empty() != now.tool.empty() &&
+             std::tie(row.code, row.file, row.rule, row.entry, row.argument) ==
+                 std::tie(now.code, now.file, now.rule, now.entry, now.argument);
+    });
+    if (match == unused.end()) continue;
+    finding.status = Status::baselined;
+    unused.erase(match);
+  }
   std::vector<BaselineRow> stale;
   for (const auto& [key, row] : unused) stale.push_back(*row);
   std::ranges::sort(stale);

@@ -45,6 +45,8 @@ class Interpreter {
   void follow_edges(std::uint32_t block, llvm::function_ref<void(std::uint32_t, State)> reach);
   void assume(const Truth::Outcome& outcome);
   void assume(const Fact& fact);
+
+  // instructions.cpp
   void execute(const ir::Instruction& instruction);
   Value equality(const ir::Instruction& instruction);
   Value offset(const ir::Instruction& instruction);

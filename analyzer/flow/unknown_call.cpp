@@ -14,15 +14,22 @@ bool is_callable(const Type& type) {
          (type.is(Type::own) || type.is_pointer() || ir::text_of(type.name).ends_with("function"));
 }
 
-/// Whether the name says that it shows text, and so does not keep it for a later call to give back.
-bool sounds_like_output(ir::Name function) {
+bool has_word(ir::Name function, std::initializer_list<llvm::StringRef> wanted) {
   llvm::SmallVector<llvm::StringRef> words;
   const std::string name = llvm::convertToSnakeFromCamelCase(ir::last_part(ir::text_of(function)));
   llvm::SplitString(name, words, "_");
-  return llvm::any_of(words, [](llvm::StringRef word) {
-    return llvm::is_contained(
-        {"print", "println", "log", "info", "warn", "warning", "debug", "trace", "notify", "show"}, word);
-  });
+  return llvm::any_of(words, [&](llvm::StringRef word) { return llvm::is_contained(wanted, word); });
+}
+
+/// It shows text, and so does not keep it for a later call to give back.
+bool sounds_like_output(ir::Name function) {
+  return has_word(function, {"print", "println", "log", "info", "warn", "warning", "debug", "trace", "notify", "show"});
+}
+
+/// It takes other objects as its parts or its owner, and so does not write to them.
+bool sounds_like_assembly(const ir::Callee& callee) {
+  return callee.is(ir::Callee::constructor) ||
+         has_word(callee.name, {"add", "set", "insert", "install", "register", "attach", "remove"});
 }
 
 }  // namespace
@@ -111,6 +118,9 @@ class UnknownCall {
         (is_own && (is_receiver(index) || callee_.is(ir::Callee::library))))
       return;
     if (index == 0 && type.shape != ir::Shape::c_string && sounds_like_output(callee_.name)) return;
+    if (index > 0 && is_receiver(0) && type.shape == ir::Shape::pointer && type.name != ir::Name() &&
+        sounds_like_assembly(callee_))
+      return;
     // With no declaration, every argument looks writable. Only a local is likely to be passed for its result.
     const auto is_local = [](Path place) { return node_of(place).kind == Root::local && node_of(place).depth == 0; };
     if (callee_.is(ir::Callee::guessed) && !is_receiver(index)) {

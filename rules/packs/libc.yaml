@@ -74,9 +74,12 @@ models:
       opendir: return new(mix(a0))
       readdir readdir64: return new(text(part(*a0), unknown))
       realpath: result = new(mix(a0)); *a1 = *result
-      pthread_create: later(a2, a3)
+      pthread_create: (*a0).handle = later(a2, a3)
+      pthread_join: wait(); *a1 = a0.handle
+      pthread_setspecific tss_set: a0.handle |= a1
+      pthread_getspecific tss_get: return a0.handle
       thrd_create: later(a1, a2)
-      pthread_cond_wait pthread_cond_timedwait pthread_join sem_wait cnd_wait thrd_join: wait()
+      pthread_cond_wait pthread_cond_timedwait sem_wait cnd_wait thrd_join: wait()
       qsort: each(a0) |= each(a0); call(a3, a0, a0)
       bsearch lfind: return &each(a1)
       hsearch: stdin.table |= a0; return &stdin.table

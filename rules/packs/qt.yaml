@@ -174,3 +174,11 @@ models:
   - in: QDebug QMessageLogger QMutexLocker QFlags QElapsedTimer QCryptographicHash
     functions:
       "*": nothing
+
+  # A widget's text is not that of the widgets around it.
+  - in: QLayout QBoxLayout QGridLayout QFormLayout QStackedLayout QSplitter QScrollArea QStackedWidget
+    functions:
+      addWidget addLayout addRow insertWidget setWidget: escape(a0..)
+  - in: QWidget QMainWindow
+    functions:
+      setLayout setCentralWidget setParent: escape(a0)

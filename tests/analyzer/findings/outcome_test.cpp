@@ -30,6 +30,13 @@ TEST(Baseline, SurvivesLayoutARenamedFileOrAnEditedCall) {
   EXPECT_EQ(one_flow("a.cpp", "system(renamed)").judged(rows).verdict(), Verdict::clean);
 }
 
+TEST(Baseline, SurvivesAToolsNameBeingFoundOrLost) {
+  EXPECT_EQ(one_flow("a.cpp", call).judged(rows_of(one_flow("a.cpp", call, ""))).verdict(), Verdict::clean);
+  EXPECT_EQ(one_flow("a.cpp", call, "").judged(rows_of(one_flow("a.cpp", call))).verdict(), Verdict::clean);
+  EXPECT_EQ(one_flow("a.cpp", call, "bash", "cwd").judged(rows_of(one_flow("a.cpp", call, ""))).verdict(),
+            Verdict::findings);
+}
+
 TEST(Baseline, DoesNotExcuseANewToolArgumentOrNamesake) {
   const auto rows = rows_of(one_flow("a.cpp", call));
   for (MadeFlows made : {one_flow("a.cpp", call, "grep"), one_flow("a.cpp", call, "bash", "cwd"),
