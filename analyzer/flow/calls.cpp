@@ -195,16 +195,14 @@ Value Interpreter::call_named(const ir::Instruction& instruction, Terms& argumen
   return apply_mappers(instruction, behaviour, arguments, apply_sources(instruction, behaviour, arguments, result));
 }
 
-/// When the destructor will run is not known, so if it reaches a sink its object is shared with it from the start.
+/// When the destructor will run is not known, so if it hands anything on, its object is shared with it from the start.
 void Interpreter::outlive(const ir::Instruction& lifetime) {
   for (const Target destructor : parts_of(evaluate(lifetime.operands[0])).targets) {
     const auto summary = destructor.kind == Target::function ? solver_.summary(destructor.id) : nullptr;
-    if (!summary || summary->uses.empty()) continue;
+    if (!summary || (summary->uses.empty() && summary->stores.empty())) continue;
     const Paths object = resolve(lifetime.target, /*reading=*/false);
     frame_.escape(pointer_to(object));
-    const std::vector<Paths> parameters{{scratch(pointer_to(object))}};
-    CallSubstitution substitution(*this, destructor.id, parameters);
-    for (const Use& use : summary->uses) add_use(substitution.use(use));
+    apply(destructor.id, *summary, {{scratch(pointer_to(object))}}, /*weak=*/true);
   }
 }
 

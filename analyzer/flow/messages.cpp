@@ -11,6 +11,21 @@ bool may_send(const ir::Instruction& call, const Behaviour& behaviour) {
                       [&](const char* verb) { return name.find(verb) != std::string::npos; });
 }
 
+/// Those that are written in the call's statement.
+llvm::SmallVector<llvm::StringRef> literals_in(const ir::Function& function, const ir::Instruction& call) {
+  llvm::SmallVector<llvm::StringRef> literals;
+  for (const ir::Block& block : function.blocks) {
+    for (const ir::Instruction& instruction : block.instructions) {
+      if (instruction.position.line < call.position.line || instruction.position.line > call.position.end_line)
+        continue;
+      for (const ir::Operand& operand : instruction.operands) {
+        if (operand.kind == ir::Operand::Kind::text) literals.push_back(ir::text_of(operand.name));
+      }
+    }
+  }
+  return literals;
+}
+
 /// The holes between `"key":` and the next key of a message that is written out as text.
 Text written_after(const Text& message, llvm::StringRef key) {
   Text found;
@@ -40,16 +55,23 @@ void Interpreter::apply_message_sinks(const ir::Instruction& instruction, const 
     contents.push_back(document ? *document : content);
   }
   for (const rules::MessageSink* sink : messages_) {
-    const auto names_it = [&](const Piece& piece) {
-      return piece.kind == Piece::constant &&
-             llvm::any_of(sink->words, [&](const std::string& word) { return piece.text().contains(word); });
+    const auto has_word = [&](llvm::StringRef text) {
+      return llvm::any_of(sink->words, [&](const std::string& word) { return text.contains(word); });
     };
+    const auto names_it = [&](const Piece& piece) { return piece.kind == Piece::constant && has_word(piece.text()); };
     const auto is_message = [&](const Value& content) {
       bool found = false;
       walk(content, [&](const Content& node) { found |= has_piece(node.text, names_it); });
       return found;
     };
-    if (llvm::none_of(contents, is_message)) continue;
+    // What an argument holds is not known yet if it is shared.
+    const auto is_shared = [](const Value& content) {
+      return content &&
+             llvm::any_of(content->copies, [](const Piece& copy) { return node_of(copy.id).kind == Root::object; });
+    };
+    if (llvm::none_of(contents, is_message) &&
+        !(llvm::any_of(contents, is_shared) && llvm::any_of(literals_in(code_, instruction), has_word)))
+      continue;
     Text code;
     const Selector key = Selector::named(Selector::key, ir::intern(sink->key));
     for (const Value& content : contents) {

@@ -42,7 +42,7 @@ class UnknownCall {
   Value run() {
     // A library's wrapper of a callable, such as the result of `bind`, is called.
     if (is_receiver(0) && ir::text_of(callee_.name).ends_with("operator()") && callee_.is(ir::Callee::library)) {
-      if (const Value held = interpreter_.value_of(arguments_[0]); held && !held->targets.empty())
+      if (Term callable = arguments_[0]; !interpreter_.callables(callable).empty())
         return interpreter_.call_value(arguments_[0], {arguments_.begin() + 1, arguments_.end()}, true, callee_.result);
     }
     if (!callee_.is(ir::Callee::library) || callee_.is(ir::Callee::guessed))
