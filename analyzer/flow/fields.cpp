@@ -27,14 +27,21 @@ class FieldResolver {
   explicit FieldResolver(const rules::Policy& policy) : policy_(policy) {}
 
   void learn(const ir::Place& place) {
-    for (const auto& [step, next] :
-         llvm::zip(place.steps, llvm::ArrayRef(place.steps).drop_front(!place.steps.empty()))) {
-      if (step.kind == Kind::named_field && next.kind == Kind::dereference) pointers_.insert(step.name);
-    }
     for (const ir::Step& step : place.steps) {
       if (step.kind != Kind::field || !seen_.try_emplace(step.name).second) continue;
       const auto [entry, added] = own_fields_.try_emplace(field_name(step.name), step.name);
       if (!added) entry->second = ir::Name();
+    }
+  }
+
+  /// A class that a tool generates, such as a form, is absent. It shows as a field through which pointers are reached
+  /// that no own class has.
+  void learn_generated(const ir::Place& place) {
+    for (llvm::ArrayRef<ir::Step> rest = place.steps; rest.size() >= 4; rest = rest.drop_front()) {
+      const bool fits = rest[0].kind == Kind::field && rest[1].kind == Kind::dereference &&
+                        rest[2].kind == Kind::named_field && rest[3].kind == Kind::dereference;
+      if (fits && !own_fields_.contains(ir::text_of(rest[2].name)) && !role_of(rest[2]))
+        generated_.insert(rest[0].name);
     }
   }
 
@@ -51,12 +58,11 @@ class FieldResolver {
       if (!role) {
         if (step.kind != Kind::named_field) {
           place.steps.push_back(step);
+        } else if (place.steps.size() >= 2 && generated_.contains(place.steps.end()[-2].name)) {
+          place.steps.push_back({Kind::field, ir::intern("untyped::" + ir::text_of(step.name).str())});
         } else if (const ir::Name only = own_fields_.lookup(ir::text_of(step.name)); only != ir::Name()) {
           // Where several classes have a field of that name, it stands for the whole object.
           place.steps.push_back({Kind::field, only});
-        } else if (pointers_.contains(step.name) && !own_fields_.contains(ir::text_of(step.name))) {
-          // The members of a class that a tool generates, such as the widgets of a form, are objects of their own.
-          place.steps.push_back({Kind::field, ir::intern("untyped::" + ir::text_of(step.name).str())});
         }
         continue;
       }
@@ -91,8 +97,8 @@ class FieldResolver {
 
   const rules::Policy& policy_;
   llvm::DenseMap<ir::Name, std::optional<FieldRole>> seen_;
-  /// The members of unknown classes that are used as pointers.
-  llvm::DenseSet<ir::Name> pointers_;
+  /// The fields that point to an object of a generated class.
+  llvm::DenseSet<ir::Name> generated_;
   /// By simple name; empty where several classes have one.
   llvm::StringMap<ir::Name> own_fields_;
 };
@@ -104,6 +110,7 @@ llvm::StringRef field_name(ir::Name field) { return ir::last_part(ir::text_of(fi
 void resolve_fields(std::vector<ir::Unit>& units, const rules::Policy& policy) {
   FieldResolver resolver(policy);
   for_each_place(units, [&](ir::Place& place, ir::Operand* /*operand*/) { resolver.learn(place); });
+  for_each_place(units, [&](ir::Place& place, ir::Operand* /*operand*/) { resolver.learn_generated(place); });
   for_each_place(units, [&](ir::Place& place, ir::Operand* operand) { resolver.rewrite(place, operand); });
 }
 

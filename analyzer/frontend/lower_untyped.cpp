@@ -113,13 +113,17 @@ std::optional<ir::Operand> FunctionLowering::untyped(const Expr* expr) {
 }
 
 ir::Operand FunctionLowering::untyped_call(const Expr& expr, const Expr* target, Arguments arguments) {
-  if (const auto member = member_access(target, describe_.context)) {
+  // Inside a method, `Library::function(…)` looks like a call on `this` until its overload is chosen.
+  const auto* implicit = dyn_cast<UnresolvedMemberExpr>(target);
+  const bool is_static = implicit && implicit->isImplicitAccess() && implicit->getQualifier() &&
+                         !describe_.is_own(implicit->getNamingClass());
+  if (const auto member = member_access(target, describe_.context); member && !is_static) {
     return untyped_method(expr, member->object, member->arrow, member->name, arguments);
   }
-  if (!names_function(target)) return indirect_call(expr, target, arguments);
+  if (!names_function(target) && !is_static) return indirect_call(expr, target, arguments);
 
   ir::Callee callee{.flags = ir::Callee::guessed, .result = describe_.type({})};
-  const auto* lookup = dyn_cast<UnresolvedLookupExpr>(target);
+  const auto* lookup = dyn_cast<OverloadExpr>(target);
   const NamedDecl* candidate = !lookup                 ? llvm::cast<DeclRefExpr>(target)->getDecl()
                                : lookup->getNumDecls() ? lookup->decls_begin()->getUnderlyingDecl()
                                                        : nullptr;
