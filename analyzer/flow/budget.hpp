@@ -15,22 +15,24 @@ class Budget {
  public:
   static constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
 
-  explicit Budget(std::int64_t& left) : outer_(std::exchange(current_, &left)) {}
+  explicit Budget(std::int64_t& left) : outer_(std::exchange(current, &left)) {}
   Budget(const Budget&) = delete;
   Budget& operator=(const Budget&) = delete;
-  ~Budget() { current_ = outer_; }
+  ~Budget() { current = outer_; }
 
   /// One unit is about one comparison of two pieces or paths.
   static void spend(std::size_t work) {
-    spent_ += static_cast<std::int64_t>(work);
-    if (current_ && (*current_ -= static_cast<std::int64_t>(work)) < 0) throw OverBudget();
+    total += static_cast<std::int64_t>(work);
+    if (!current) return;
+    *current -= static_cast<std::int64_t>(work);
+    if (*current < 0) throw OverBudget();
   }
   /// By all tasks so far.
-  static std::int64_t spent() { return spent_; }
+  static std::int64_t spent() { return total; }
 
  private:
-  static inline std::int64_t spent_ = 0;
-  static inline std::int64_t* current_ = nullptr;
+  static inline std::int64_t total = 0;
+  static inline std::int64_t* current = nullptr;
   std::int64_t* outer_;
 };
 

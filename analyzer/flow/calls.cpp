@@ -45,6 +45,7 @@ class CallSubstitution final : public Substitution {
       }
     }
     std::vector<Write> result;
+    result.reserve(found.size());
     for (const Write* write : found) result.push_back(*write);
     return result;
   }

@@ -116,6 +116,23 @@ void Frame::change(Path place, const Value& value, bool weak) {
                 [&](const Fact& fact) { return is_beneath(fact.place, place) || is_beneath(place, fact.place); });
 }
 
+/// A flag that holds the result of a test says nothing once what was tested is written.
+void Frame::forget_tests_of(Path place) {
+  const auto overlaps = [&](Path tested) { return is_beneath(tested, place) || is_beneath(place, tested); };
+  if (llvm::none_of(tested_, overlaps)) return;
+  for (auto& [object, flag] : state.objects) {
+    if (!flag || !flag->truth) continue;
+    Truth truth = *flag->truth;
+    std::size_t erased = 0;
+    for (Truth::Outcome& outcome : truth.when)
+      erased += std::erase_if(outcome.facts, [&](const Fact& fact) { return overlaps(fact.place); });
+    if (erased == 0) continue;
+    Parts parts = *flag;
+    parts.truth = std::make_shared<Truth>(std::move(truth));
+    flag = make_value(std::move(parts));
+  }
+}
+
 void Frame::write(const Paths& places, const Value& value, bool weak) {
   for (const Path place : places) {
     const PathNode node = node_of(place);
@@ -127,7 +144,12 @@ void Frame::write(const Paths& places, const Value& value, bool weak) {
     } else if (is_volatile(place)) {
       escape_referents(value);
     }
+    if (!weak || (value && value->has_holes)) forget_tests_of(place);
     if (remembers(place)) change(place, value, weak || places.size() > 1);
+  }
+  if (!value || !value->truth) return;
+  for (const Truth::Outcome& outcome : value->truth->when) {
+    for (const Fact& fact : outcome.facts) add_path(tested_, fact.place);
   }
 }
 

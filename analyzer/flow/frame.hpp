@@ -67,6 +67,7 @@ class Frame final : public Memory {
   bool remembers(Path place) const;
   Path relocated(Path root) const;
   bool is_volatile(Path place) const;
+  void forget_tests_of(Path place);
   void change(Path place, const Value& value, bool weak);
   void escape_input(Path input, Paths& escaped);
   void escape_referents(const Value& value);
@@ -75,6 +76,8 @@ class Frame final : public Memory {
   /// Roots, and symbolic objects, that other code can reach.
   llvm::SmallDenseSet<Path, 4> escaped_;
   Paths escaped_inputs_, escaped_pointers_;
+  /// The places of which some flag proves something.
+  Paths tested_;
 };
 
 }  // namespace weir::flow

@@ -37,6 +37,7 @@ std::vector<std::size_t> NeededStores::add(const std::vector<Use>& uses) {
       walk(stores_[index].second, [&](const Content& node) {
         need(node.text);
         for (const Piece& copy : node.copies) need(copy.id);
+        for (const Target link : node.targets) need(link.id);
         for (const Path referent : node.referents) need(referent);
       });
     }

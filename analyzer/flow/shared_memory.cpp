@@ -14,6 +14,8 @@ constexpr std::uint32_t split_object = ~0U - 2;
 /// An object that is not known, or a pointer to one.
 Value unknown_object() { return make_value({.text = unknown_text(), .referents = {world_path}}); }
 
+bool is_split(Path place) { return node_of(place).kind == Root::object && node_of(place).first == split_object; }
+
 Value link_to(Path object) { return make_value({.targets = {{Target::object, object}}}); }
 
 Value split(const Value& value, StoreList& stores, llvm::DenseMap<const Content*, Value>& done) {
@@ -25,10 +27,15 @@ Value split(const Value& value, StoreList& stores, llvm::DenseMap<const Content*
   const Path object = root_path(Root::object, split_object, root_path(Root::cell, 0, done.size()));
   std::erase_if(parts.fields, [&](const auto& field) {
     if (field.first.kind != Selector::field) return false;
-    if (field.second) stores.emplace_back(extend(object, field.first), field.second);
+    stores.emplace_back(extend(object, field.first), field.second);
     parts.targets = {{Target::object, object}};
     return true;
   });
+  if (!parts.targets.empty() && (has_hole(parts.text) || !parts.copies.empty())) {
+    // What it was copied from shows only in the fields that it does not set.
+    stores.emplace_back(object, make_value({.text = std::exchange(parts.text, {}), .copies = parts.copies}));
+    for (Piece& copy : parts.copies) copy.loose = true;
+  }
   return done[value.get()] = make_value(std::move(parts));
 }
 
@@ -51,6 +58,12 @@ StoreList split_objects(const Stores& stores) {
   return list;
 }
 
+SharedMemory::SharedMemory(const StoreList& stores, SourcePools& pools) : pools_(pools) {
+  for (const Path place : llvm::make_first_range(stores)) {
+    if (is_split(place)) set_by_split_.insert(place);
+  }
+}
+
 SharedMemory::Cell& SharedMemory::read(Path cell) {
   Cell& found = cells_[cell];
   if (reader) found.readers.insert(*reader);
@@ -71,13 +84,39 @@ Value SharedMemory::peek(Path place) {
 }
 
 Value SharedMemory::field_of_object(const Value& object, Selector field) {
-  const bool is_unknown = object && llvm::is_contained(object->referents, world_path);
-  Value value = read(root_path(is_unknown ? Root::field : Root::blind, field.id)).value;
-  if (!object) return value;
-  value = join(value, text_value(loosen(object->text)));
-  if (is_unknown) return value;
-  for (const Target link : object->targets) value = join(value, read(extend(link.id, field)).value);
+  Value value = read(root_path(Root::blind, field.id)).value;
+  llvm::SmallDenseSet<Path> seen;
+  for (llvm::SmallVector<Value> objects{object}; !objects.empty();) {
+    const Value next = objects.pop_back_val();
+    if (!next) continue;
+    value = join(value, text_value(loosen(next->text)));
+    const bool is_unknown = llvm::is_contained(next->referents, world_path);
+    if (is_unknown) value = join(value, read(root_path(Root::field, field.id)).value);
+    for (const Target link : next->targets) {
+      if (!seen.insert(link.id).second) continue;
+      const Path cell = extend(link.id, field);
+      if (is_split(link.id) && !set_by_split_.contains(cell)) {
+        if (set_by_split_.contains(link.id)) objects.push_back(read(link.id).value);
+      } else if (!is_unknown) {
+        value = join(value, read(cell).value);
+      }
+    }
+  }
   return value;
+}
+
+/// With those that a split object was copied from.
+Paths SharedMemory::objects_in(const Value& value) {
+  llvm::SmallSetVector<Path, 4> objects;
+  const auto add_links = [&](const Content& node) {
+    for (const Target link : node.targets) objects.insert(link.id);
+  };
+  walk(value, add_links);
+  // NOLINTNEXTLINE(modernize-loop-convert): the set grows.
+  for (std::size_t next = 0; next < objects.size(); ++next) {
+    if (is_split(objects[next])) walk(read(objects[next]).value, add_links);
+  }
+  return {objects.begin(), objects.end()};
 }
 
 Text SharedMemory::text_in(const Value& value) {
@@ -86,12 +125,11 @@ Text SharedMemory::text_in(const Value& value) {
   for (llvm::SmallVector<Value> pending_values{value}; !pending_values.empty();) {
     const Value next = pending_values.pop_back_val();
     join_into(text, Memory::text_in(next));
-    walk(next, [&](const Content& node) {
-      for (const Target link : node.targets) {
-        if (!seen.insert(link.id).second) continue;
-        for (const Path field : read(link.id).fields) pending_values.push_back(read(field).value);
-      }
-    });
+    for (const Path object : objects_in(next)) {
+      if (!seen.insert(object).second) continue;
+      if (is_split(object)) join_into(text, own_text(read(object).value));
+      for (const Path field : read(object).fields) pending_values.push_back(read(field).value);
+    }
   }
   return text;
 }
@@ -119,8 +157,8 @@ void SharedMemory::write(Path place, const Value& value) {
   if (!value) return;
   if (node.kind == Root::world) {
     // Any object may now have these fields.
-    for (const Target link : value->targets) {
-      for (const Path field : Paths(read(link.id).fields))
+    for (const Path object : objects_in(value)) {
+      for (const Path field : Paths(read(object).fields))
         write(extend(world_path, node_of(field).selector), read(field).value);
     }
     return;
@@ -135,7 +173,7 @@ void SharedMemory::write(Path place, const Value& value) {
   Cell& object = cells_[node.parent];
   object.fields.push_back(cell);
   pending.insert(object.readers.begin(), object.readers.end());
-  if (node_of(node.parent).first != split_object) write(node.parent, link_to(node.parent));
+  if (!is_split(node.parent)) write(node.parent, link_to(node.parent));
 }
 
 Value SharedMemory::pooled(Path place, const Value& value) {

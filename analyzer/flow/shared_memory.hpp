@@ -22,7 +22,7 @@ StoreList split_objects(const Stores& stores);
 
 class SharedMemory final : public Memory {
  public:
-  explicit SharedMemory(SourcePools& pools) : pools_(pools) {}
+  SharedMemory(const StoreList& stores, SourcePools& pools);
 
   using Memory::peek;
   Value peek(Path place) override;
@@ -56,10 +56,13 @@ class SharedMemory final : public Memory {
   bool guesses_targets() const override { return guessing; }
   Cell& read(Path cell);
   Value field_of_object(const Value& object, Selector field);
+  Paths objects_in(const Value& value);
   Value pooled(Path place, const Value& value);
   void add(Path cell, const Value& value);
 
   SourcePools& pools_;
+  /// The places that split_objects() made a store for.
+  llvm::DenseSet<Path> set_by_split_;
   llvm::DenseMap<Path, Arrivals> arrivals_;
   std::unordered_map<Path, Cell> cells_;
 };

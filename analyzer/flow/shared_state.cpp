@@ -30,7 +30,7 @@ SharedState::SharedState(const Program& program, const Stores& stores, Detail de
     : program_(program),
       stores_(split_objects(stores)),
       needed_(stores_),
-      memory_(pools),
+      memory_(stores_, pools),
       graph_(program, stores),
       budget_(detail == Detail::full ? work_to_settle : -1) {}
 

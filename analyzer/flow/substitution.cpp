@@ -1,6 +1,14 @@
 #include "analyzer/flow/substitution.hpp"
 
 namespace weir::flow {
+namespace {
+
+/// Its pointers and elements, without its own text and fields.
+Value only_what_it_holds(const Value& value) {
+  return value ? make_value({.referents = value->referents, .fields = value->fields}) : nullptr;
+}
+
+}  // namespace
 
 const std::optional<Paths>& Substitution::located(Path path) {
   if (const auto known = places_.find(path); known != places_.end()) return known->second;
@@ -75,7 +83,8 @@ Value Substitution::value(const Value& value) {
   Value copied;
   for (Piece copy : value->copies) {
     if (located(copy.id)) {
-      copied = join(copied, change_holes(at(copy.id), [&](Piece& hole) { continue_with(hole, copy); }));
+      copied = join(copied, change_holes(copy.loose ? only_what_it_holds(at(copy.id)) : at(copy.id),
+                                         [&](Piece& hole) { continue_with(hole, copy); }));
     } else {
       carry(copy);
       own.copies.push_back(copy);

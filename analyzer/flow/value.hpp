@@ -56,7 +56,7 @@ void intersect(std::vector<Fact>& facts, const std::vector<Fact>& other);
 
 struct Parts {
   Text text;
-  /// Inputs that it is a copy of, structure and all.
+  /// Inputs that it is a copy of, structure and all. A loose one gives only its pointers and elements.
   llvm::SmallVector<Piece, 1> copies;
   /// What it points to.
   Paths referents;

@@ -46,14 +46,15 @@ models:
       constructor: this = text(a0)
   - in: nlohmann::detail::iteration_proxy
     functions:
-      begin end: return this[]
+      begin end: return list(mix(this), this[])
   - in: nlohmann::detail::iteration_proxy_value
     functions:
-      key: return mix(this)
+      key: return this[0]
+      value: return this[1]
       "*": return this
   - in: nlohmann::detail
     functions:
-      get: return a0
+      get: return a0[nth]
   - in: nlohmann nlohmann::literals
     functions:
       operator==: return equal(a0, a1)

@@ -1,5 +1,6 @@
 // Programs whose exact analysis would not end. The solver must give up detail, say so, and keep every flow.
 #include <gmock/gmock.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <set>
 
@@ -48,10 +49,10 @@ TEST(Cost, ATangleOfObjectsAndCallsKeepsItsText) {
   code += "; };\n";
   for (int i = 0; i < count; ++i) code += "void step" + std::to_string(i) + "(Node* a, Node* b);\n";
   for (int i = 0; i < count; ++i) {
-    const std::string one = "link" + std::to_string(i % links), other = "link" + std::to_string((i * 7 + 3) % links);
-    code += "void step" + std::to_string(i) + "(Node* a, Node* b) { if (rand()) return; a->" + one + " = b->" + other +
-            "; b->" + one + " = new Node{a->text}; step" + std::to_string((i + 1) % count) + "(b->" + one +
-            ", a); step" + std::to_string(i * 13 % count) + "(a->" + other + ", b); }\n";
+    code += llvm::formatv(
+        "void step{0}(Node* a, Node* b) {{ if (rand()) return; a->link{1} = b->link{2};"
+        "b->link{1} = new Node{{a->text}; step{3}(b->link{1}, a); step{4}(a->link{2}, b); }\n",
+        i, i % links, (i * 7 + 3) % links, (i + 1) % count, i * 13 % count);
   }
   const auto outcome = check_program(code + R"(void run() {
       Node a{call()["tangled"]}, b{};
