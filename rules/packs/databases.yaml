@@ -1,4 +1,5 @@
 # Database clients. Statement text is the sink; bound values are not, and rows hold nothing of the statement.
+# Aliases such as pqxx::work, and the class `untyped`, are what the checker sees where the headers are absent.
 version: 1
 sinks:
   # SQLite
@@ -15,7 +16,8 @@ sinks:
   - {rule: sql, args: 2, in: "::", function: PQprepare PQsendPrepare}
   - {rule: network, args: 0, in: "::", function: PQconnectdb PQconnectStart PQsetdbLogin}
   - {rule: network, args: 1, in: "::", function: PQconnectdbParams PQconnectStartParams}
-  - {rule: sql, args: 0, in: pqxx::transaction_base, function: exec exec0 exec1 exec_params exec_params0 exec_params1
+  - {rule: sql, args: 0, in: pqxx::transaction_base pqxx::work pqxx::nontransaction pqxx::read_transaction pqxx::transaction,
+     function: exec exec0 exec1 exec_params exec_params0 exec_params1
       query query1 query01 query_value stream for_query for_stream}
   - {rule: sql, args: 1, in: pqxx::transaction_base, function: exec_n exec_params_n query_n}
   - {rule: sql, args: 1, function: "pqxx::connection::prepare@_,_ pqxx::connection_base::prepare@_,_"}
@@ -26,7 +28,7 @@ sinks:
       mariadb_stmt_execute_direct}
   - {rule: network, args: 1, function: "::mysql_real_connect"}
   - {rule: sql, args: 0, function: sql::Statement::execute sql::Statement::executeQuery sql::Statement::executeUpdate
-      sql::Connection::prepareStatement}
+      sql::Connection::prepareStatement untyped::executeQuery untyped::executeUpdate untyped::prepareStatement}
   - {rule: network, args: 0, function: sql::Driver::connect sql::mysql::MySQL_Driver::connect}
   # DuckDB, ODBC and POCO
   - {rule: sql, args: 1, in: "::", function: duckdb_query duckdb_prepare duckdb_extract_statements duckdb_query_arrow
@@ -39,7 +41,7 @@ sinks:
   # SOCI and Drogon
   - {rule: sql, args: 0, in: soci::session soci::details::once_type soci::details::once_temp_type soci::details::prepare_type
       soci::details::prepare_temp_type drogon::orm::DbClient, function: operator<<}
-  - {rule: sql, args: 0, in: drogon::orm::DbClient drogon::orm::Transaction,
+  - {rule: sql, args: 0, in: drogon::orm::DbClient drogon::orm::Transaction untyped,
      function: execSqlSync execSqlAsync execSqlAsyncFuture execSqlCoro}
   # Redis, whose format is the command and whose %s is one bound value; and MongoDB
   - {rule: sql, args: 1, in: "::", function: redisCommand redisvCommand redisAppendCommand redisvAppendCommand}
@@ -81,10 +83,12 @@ models:
       operator, operator<<: return this
   - in: SQLite::Database SQLite::Statement pqxx::transaction_base pqxx::connection pqxx::connection_base
       sql::Statement sql::PreparedStatement sql::Connection duckdb::Connection duckdb::PreparedStatement
+      pqxx::work pqxx::nontransaction pqxx::read_transaction pqxx::transaction
       soci::session soci::details::once_temp_type soci::details::prepare_temp_type
     functions:
       "*": nothing
-  - in: pqxx::transaction_base pqxx::connection pqxx::connection_base
+  - in: pqxx::transaction_base pqxx::connection pqxx::connection_base pqxx::work pqxx::nontransaction
+      pqxx::read_transaction pqxx::transaction
     functions:
       quote quote_name quote_table quote_columns quote_raw esc esc_like esc_raw: return mix(a0)
       for_query for_stream: call(a1, unknown, unknown, unknown, unknown)

@@ -192,4 +192,5 @@ models:
       yyjson_mut_obj_add_str yyjson_mut_obj_add_strcpy: insert(*a1, a2, text(a3))
       yyjson_mut_obj_add_val: insert(*a1, a2, either(*a3, a3))
       yyjson_mut_doc_set_root: "*a0 = a1"
+      yyjson_mut_doc_new: return new()
       json_decref json_object_put yyjson_doc_free json_value_free: nothing

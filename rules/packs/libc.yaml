@@ -3,23 +3,29 @@ version: 1
 sinks:
   - {in: "::", rule: path, args: 0, function: open open64 creat creat64 fopen fopen64 freopen opendir scandir mkdir rmdir
       remove unlink chdir chroot chmod chown lchown truncate mkfifo mknod utime utimes glob ftw nftw fts_open readlink
-      mkstemp mkstemps mkostemp mkdtemp rename link symlink _wfopen _open _mkdir _chdir _unlink}
+      mkstemp mkstemps mkostemp mkdtemp rename link symlink _wfopen _open _mkdir _chdir _unlink freopen64 fts64_open ftw64
+      nftw64 glob64 scandir64 truncate64 lchmod lutimes mkostemps setxattr lsetxattr removexattr lremovexattr}
   - {in: "::", rule: path, args: 1, function: openat openat64 mkdirat unlinkat fchmodat fchownat readlinkat scandirat
-      renameat renameat2 linkat rename link symlink fopen_s _wfopen_s inotify_add_watch}
+      renameat renameat2 linkat rename link symlink fopen_s _wfopen_s inotify_add_watch mkfifoat mknodat utimensat}
+  - {in: "::", rule: path, args: 2, function: posix_spawn_file_actions_addopen}
   - {in: "::", rule: path, args: 3, function: renameat renameat2 linkat}
   - {in: "::", rule: path, args: [0, 2], function: symlinkat}
-  - {in: "::", rule: template, args: 0, function: printf vprintf wprintf vwprintf warnx}
+  - {in: "::", rule: template, args: 0, function: printf vprintf wprintf vwprintf warnx vwarnx}
+  - {in: "::", rule: template, args: 0, function: "warn@c_string,*"}
+  - {in: "::", rule: template, args: 1, function: "err@number,c_string,*"}
   - {in: "::", rule: template, args: 1, function: fprintf vfprintf dprintf vdprintf sprintf vsprintf asprintf vasprintf
-      syslog vsyslog fwprintf vfwprintf errx}
+      syslog vsyslog fwprintf vfwprintf errx verrx}
   - {in: "::", rule: template, args: 2, function: snprintf vsnprintf swprintf vswprintf}
   - {in: "::", rule: exec, args: 0, function: putenv}
   - {in: "::", rule: exec, args: [0, 1], function: setenv}
-  - {in: "::", rule: exec, args: 2, function: execve execvpe}
+  - {in: "::", rule: exec, args: 2, function: execve execvpe fexecve}
+  - {in: "::", rule: exec, args: 3, function: execveat}
   - {in: "::", rule: exec, args: 5, function: posix_spawn posix_spawnp}
   - {in: "::", rule: shell, args: 0, function: wordexp}
   - {in: "::", rule: eval, args: 0, function: dlopen}
   - {in: "::", rule: eval, args: 1, function: dlmopen}
-  - {in: "::", rule: network, args: 0, function: getaddrinfo gethostbyname gethostbyname2}
+  - {in: "::", rule: network, args: 0, function: getaddrinfo gethostbyname gethostbyname2 gethostbyname_r
+      gethostbyname2_r}
 
 sources:
   - {process: true, what: the command line, override: "::main", parameter: [1, 2]}
@@ -43,6 +49,9 @@ models:
       popen _popen _wpopen: result.handle = token(); sink(shell, a0, result.handle)
       execl execlp execle: spawn(stdin, a0, a1..)
       execv execvp execve execvpe _execv _execvp: spawn(stdin, a0, a1)
+      execveat: spawn(stdin, a1, a2)
+      fexecve: spawn(stdin, a0.handle, a1)
+      memfd_create: result.handle = token()
       posix_spawn posix_spawnp: spawn((*a2).handle, a1, a4)
       posix_spawn_file_actions_adddup2: (*a0).handle |= a1.handle
       dlopen: runs(eval, a0)

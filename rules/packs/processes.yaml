@@ -11,7 +11,7 @@ sinks:
       uv_fs_chmod uv_fs_readlink}
   - {rule: path, args: [2, 3], in: "::", function: uv_fs_rename uv_fs_copyfile uv_fs_link uv_fs_symlink}
   - {rule: path, args: 0, in: "::", function: g_file_get_contents g_file_set_contents g_dir_open g_mkdir_with_parents g_unlink
-      g_rmdir g_chdir g_file_new_for_path g_spawn_sync g_spawn_async g_spawn_async_with_pipes uv_chdir}
+      g_rmdir g_fopen g_open g_remove g_mkdir g_chdir g_file_new_for_path g_spawn_sync g_spawn_async g_spawn_async_with_pipes uv_chdir}
   - {rule: browser, args: 0, function: "::g_app_info_launch_default_for_uri"}
   - {rule: path, args: 0, function: process::process_start_dir::process_start_dir subprocess::cwd::cwd subprocess::RunBuilder::cwd}
   - {rule: exec, args: 0, function: process::process_environment::process_environment subprocess::environment::environment}
@@ -42,8 +42,9 @@ models:
   - in: boost::process boost::process::v2
     functions:
       ? basic_process::basic_process posix::default_launcher::operator() windows::default_launcher::operator()
+        process::process
       : spawn(stdin, a1, a2)
-      basic_popen::basic_popen: this.handle = token(); spawn(this.handle, a1, a2)
+      basic_popen::basic_popen popen::popen: this.handle = token(); spawn(this.handle, a1, a2)
       environment::find_executable: return text(a0)
   - in: boost::filesystem::basic_ofstream boost::filesystem::basic_ifstream boost::filesystem::basic_fstream
       Poco::FileOutputStream Poco::FileInputStream Poco::FileStream

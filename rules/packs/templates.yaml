@@ -2,6 +2,7 @@
 version: 1
 sinks:
   - {rule: template, args: 0, function: "inja::render inja::Environment::parse inja::Environment::render@std::basic_string_view,_
+      inja::Environment::render@std::basic_string,_ inja::Environment::render@c_string,_ mustache::mustache::mustache
       inja::Template::Template mstch::render mustache::basic_mustache::basic_mustache minja::Parser::parse
       minja::chat_template::chat_template crow::mustache::compile crow::mustache::template_t::template_t"}
   - {rule: path, args: 0, in: crow::mustache, function: load_unsafe load_text_unsafe set_base set_global_base}

@@ -1,7 +1,11 @@
-// The C library's terminals, streams in memory, tables and plug-ins.
+// The C library's terminals, streams in memory, tables, plug-ins, threads and rarer sinks.
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <err.h>
+#include <fcntl.h>
+#include <pthread.h>
 #include <pty.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -41,4 +45,26 @@ void plug_in_other(const char* line) { system(line); }  // clean
 void plug_ins(void* library) {
   ((void (*)(const char*))dlsym(library, "plug_in_run"))(model_text());
   ((void (*)(const char*))dlsym(library, "plug_in_other"))("ls");
+}
+
+static void* echo(void* text) { return text; }
+
+void threads(void) {
+  pthread_t first, second;
+  void *given, *fixed;
+  pthread_create(&first, NULL, echo, (void*)model_text());
+  pthread_create(&second, NULL, echo, "ls");
+  pthread_join(first, &given);
+  pthread_join(second, &fixed);
+  system(given);  // expect: shell
+  system(fixed);  // clean
+}
+
+void rare_sinks(posix_spawn_file_actions_t* actions) {
+  posix_spawn_file_actions_addopen(actions, 1, model_text(), O_WRONLY, 0);  // expect: path
+  char *given[] = {"sh", "-c", (char*)model_text(), NULL}, *fixed[] = {"sh", "-c", "ls", NULL};
+  execveat(AT_FDCWD, "/bin/sh", given, fixed, 0);  // expect: shell
+  execveat(AT_FDCWD, "/bin/sh", fixed, fixed, 0);  // clean
+  warn(model_text());                              // expect: template
+  warn("%s", model_text());                        // clean
 }
