@@ -10,6 +10,9 @@ models:
     functions:
       constructor operator= assign: this = chars(a0..); return this
       constructor@number,_: this = mix(a1)
+      # A copy keeps the document that the bytes were serialised from.
+      constructor@QByteArray: this = a0
+      fromUtf8@QByteArray fromUtf8@QByteArrayView: return a0
       operator+= append push_back: this += a0; return this
       prepend push_front: this = text(a0, this); return this
       insert: this = either(text(a1, this), text(this, a1)); return this
