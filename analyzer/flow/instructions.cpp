@@ -79,6 +79,11 @@ Paths Interpreter::taint(const Paths& places, const Value& source) {
   return both;
 }
 
+void Interpreter::mark_document(Term& document, const Value& source) {
+  const Paths places = object_of(document);
+  if (taint(places, source) != places) frame_.write(places, source, /*weak=*/true);
+}
+
 Paths Interpreter::resolve(const ir::Place& place, bool reading) {
   Paths places;
   if (!place.global) {

@@ -188,9 +188,24 @@ void Interpreter::follow_edges(std::uint32_t block, llvm::function_ref<void(std:
       assume(condition->truth->when[outcome]);
       if (const ir::Name label = condition->truth->when[outcome].label; label != ir::Name())
         solver_.labels.try_emplace({function_, next}, label);
+      if (const rules::Source* key = condition->truth->when[outcome].key) taint_reads(code_.blocks[next], *key);
       frame_.drop_temporaries(lasts_);
     }
     reach(next, std::move(frame_.state));
+  }
+}
+
+/// A parser that compares each key, instead of looking one up, reads the value in the branch that the match leads to.
+void Interpreter::taint_reads(const ir::Block& branch, const rules::Source& key) {
+  const Value source = solver_.source_value(frame_.site, key, ir::intern(key.names[0].name));
+  for (const ir::Instruction& instruction : branch.instructions) {
+    for (const ir::Operand& operand : instruction.operands) {
+      if (!operand.has_place() || operand.place.global || !lasts_[operand.place.variable] || is_scalar(operand.type) ||
+          operand.type.is(ir::Type::own))
+        continue;
+      Term read = term(operand);
+      if (is_open(text_of(read))) mark_document(read, source);
+    }
   }
 }
 

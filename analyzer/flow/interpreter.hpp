@@ -43,6 +43,7 @@ class Interpreter {
   void run_blocks();
   bool give_up_large_objects();
   void follow_edges(std::uint32_t block, llvm::function_ref<void(std::uint32_t, State)> reach);
+  void taint_reads(const ir::Block& branch, const rules::Source& key);
   void assume(const Truth::Outcome& outcome);
   void assume(const Fact& fact);
 
@@ -52,6 +53,8 @@ class Interpreter {
   Value offset(const ir::Instruction& instruction);
   Paths resolve(const ir::Place& place, bool reading = true);
   Paths taint(const Paths& places, const Value& source);
+  /// Whatever is cut out of it from here on may be the source.
+  void mark_document(Term& document, const Value& source);
   Term term(const ir::Operand& operand, bool by_reference = false);
   Value evaluate(const ir::Operand& operand);
   void assign(const ir::Place& target, Value value, const ir::Type& type, bool weak = false);

@@ -123,8 +123,15 @@ Value Interpreter::apply_key_read(const ir::Instruction& instruction, const Func
       llvm::all_of(produced, [&](const Spelling& spelling) { return llvm::any_of(spelling, spells_key); }))
     return result;
 
+  // With a tokeniser, the key is compared in place, and whatever is cut out of the text next may be its value.
+  const bool only_compares =
+      instruction.callee.result.shape == ir::Shape::number && read->key_operand + 1 == arguments.size();
+  if (read->source && only_compares && !callees.empty() && read->key_operand > 1 &&
+      arguments[0].type.shape == ir::Shape::c_string)
+    mark_document(arguments[0], solver_.source_value(frame_.site, *read->source, read->key));
+
   const Text document = text_of(arguments[read->document_operand]);
-  if (!has_piece(document, [](const Piece& piece) { return piece.kind != Piece::constant; })) return result;
+  if (!is_open(document)) return result;
   Value source;
   const auto is_source = [](const Piece& piece) { return piece.kind == Piece::source; };
   if (read->source) source = solver_.source_value(frame_.site, *read->source, read->key);

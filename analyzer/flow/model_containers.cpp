@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint32_t max_known_index = 64;
 
 /// Whether it may hold keys that the program did not put there itself.
-bool is_open(const Value& value) {
+bool may_have_any_key(const Value& value) {
   return value && (!value->text.empty() || !value->copies.empty() || value->find({Selector::any}) ||
                    value->find({Selector::rest}));
 }
@@ -121,9 +121,8 @@ Paths ModelRun::read_key(const Paths& holders, ir::Name key) {
   const KeyRead* read = solver.wiring.key_read(frame_.site);
   const rules::Source* source = read && read->key == key ? read->source : solver.catalog.protocol_key(ir::text_of(key));
   const Value holder = source ? frame_.peek(holders) : nullptr;
-  if (!is_open(holder)) return places;
-  if (const Value* own = holder->find(selector);
-      own && !has_piece(frame_.flatten(*own), [](const Piece& piece) { return piece.kind != Piece::constant; })) {
+  if (!may_have_any_key(holder)) return places;
+  if (const Value* own = holder->find(selector); own && !is_open(frame_.flatten(*own))) {
     return places;
   }
   return interpreter_.taint(places, solver.source_value(frame_.site, *source, key));

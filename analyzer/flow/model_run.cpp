@@ -283,13 +283,8 @@ Term ModelRun::test_verb(Verb verb, Terms& operands) {
   if (verb == Verb::search) {
     const auto needle = only_constant(known_text(operands[1]));
     const rules::Source* source = needle ? interpreter_.solver_.wiring.searched_for(*needle) : nullptr;
-    const auto is_open = [](const Piece& piece) { return piece.kind != Piece::constant; };
-    // Whatever is cut out of the document from here on may be the key's value.
-    if (source && has_piece(text_of(operands[0]), is_open)) {
-      const Paths document = interpreter_.object_of(operands[0]);
-      const Value text = interpreter_.solver_.source_value(frame_.site, *source, *needle);
-      if (interpreter_.taint(document, text) != document) frame_.write(document, text, /*weak=*/true);
-    }
+    if (source && is_open(text_of(operands[0])))
+      interpreter_.mark_document(operands[0], interpreter_.solver_.source_value(frame_.site, *source, *needle));
     return {.value = unknown_value()};
   }
   if (verb == Verb::among) {
@@ -313,6 +308,8 @@ Term ModelRun::test_verb(Verb verb, Terms& operands) {
       return piece.argument != ir::Name() && !ir::text_of(piece.argument).contains("name") &&
              ir::text_of(piece.argument) != "tool";
     };
+    if (const auto word = only_constant(other); word && !only_constant(text_of(operands[side])))
+      truth.when[1].key = interpreter_.solver_.catalog.protocol_key(ir::text_of(*word));
     if (is_constant && !has_piece(text_of(operands[side]), picked))
       truth.when[1].label = only_constant(other).value_or(truth.when[1].label);
   }

@@ -167,6 +167,10 @@ bool has_hole(const Text& text) {
   return has_piece(text, [](const Piece& piece) { return piece.is_hole(); });
 }
 
+bool is_open(const Text& text) {
+  return has_piece(text, [](const Piece& piece) { return piece.kind != Piece::constant; });
+}
+
 void for_each_hole(Text& text, llvm::function_ref<void(Piece&)> change) {
   for (Spelling& spelling : text) {
     for (Piece& piece : spelling) {

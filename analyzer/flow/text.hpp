@@ -71,6 +71,8 @@ Text loosen(const Text& text);
 std::optional<ir::Name> only_constant(const Text& text);
 bool has_piece(const Text& text, llvm::function_ref<bool(const Piece&)> wanted);
 bool has_hole(const Text& text);
+/// Whether any of it is not constant.
+bool is_open(const Text& text);
 void for_each_hole(Text& text, llvm::function_ref<void(Piece&)> change);
 llvm::hash_code hash_value(const Piece& piece);
 llvm::hash_code hash_of(const Text& text);

@@ -47,6 +47,8 @@ struct Truth {
     std::vector<Fact> facts;
     /// The constant that something was found equal to, which may be a tool's name.
     ir::Name label{};
+    /// Or which is a protocol's key, so that what is read next is its value.
+    const rules::Source* key = nullptr;
   };
   Outcome when[2];
 };

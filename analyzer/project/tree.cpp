@@ -22,7 +22,7 @@ struct Language {
 
 constexpr Language languages[] = {
     {"C", FileKind::c, "c"},
-    {"C++", FileKind::cxx, "cpp cc cxx c++ cp cppm ixx"},
+    {"C++", FileKind::cxx, "cpp cc cxx c++ cp cppm ixx ino"},
     {"C", FileKind::c_header, "h"},
     {"C++", FileKind::cxx_header, "hpp hh hxx h++"},
     {"C++", FileKind::fragment, "inl ipp tpp tcc txx"},
