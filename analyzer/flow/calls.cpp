@@ -176,7 +176,7 @@ Value Interpreter::call_named(const ir::Instruction& instruction, Terms& argumen
   if (callee.is(ir::Callee::virtual_) && !callees.empty()) callees = narrow(callees, arguments[0]);
 
   apply_sinks(instruction, behaviour, arguments, !callees.empty() && !in_library);
-  apply_message_sinks(instruction, behaviour, arguments);
+  if (!messages_.empty() && may_send(instruction, behaviour)) apply_message_sinks(instruction, arguments);
   if (behaviour.mappers.empty()) note_check(instruction, arguments);
   Value result;
   {

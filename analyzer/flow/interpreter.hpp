@@ -102,7 +102,7 @@ class Interpreter {
   Path standard_input() const { return frame_.local(code_.variables.size()); }
 
   // messages.cpp
-  void apply_message_sinks(const ir::Instruction& instruction, const Behaviour& behaviour, Terms& arguments);
+  void apply_message_sinks(const ir::Instruction& instruction, llvm::MutableArrayRef<Term> arguments);
 
   Solver& solver_;
   const FunctionId function_;
@@ -138,6 +138,7 @@ Value call_unknown(Interpreter& interpreter, const ir::Instruction& call, Terms&
 Value without_text(const Value& value);
 inline bool is_scalar(const ir::Type& type) { return type.shape == ir::Shape::none || type.shape == ir::Shape::number; }
 Value negated(const Value& condition);
+bool may_send(const ir::Instruction& call, const Behaviour& behaviour);
 /// Where the text of a document keeps the document, in a file that may send it as a message.
 Selector serialised_document();
 /// The global through which a signal's arguments reach what is connected to it.

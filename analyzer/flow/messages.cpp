@@ -4,13 +4,6 @@
 namespace weir::flow {
 namespace {
 
-bool may_send(const ir::Instruction& call, const Behaviour& behaviour) {
-  const std::string name = ir::last_part(ir::text_of(call.callee.name)).lower();
-  return !behaviour.model || behaviour.uses(rules::Verb::write) ||
-         llvm::any_of(std::array{"send", "write", "post"},
-                      [&](const char* verb) { return name.find(verb) != std::string::npos; });
-}
-
 /// Those that are written in the call's statement.
 llvm::SmallVector<llvm::StringRef> literals_in(const ir::Function& function, const ir::Instruction& call) {
   llvm::SmallVector<llvm::StringRef> literals;
@@ -42,14 +35,19 @@ Text written_after(const Text& message, llvm::StringRef key) {
 
 }  // namespace
 
+bool may_send(const ir::Instruction& call, const Behaviour& behaviour) {
+  const std::string name = ir::last_part(ir::text_of(call.callee.name)).lower();
+  return !behaviour.model || llvm::any_of(std::array{"send", "write", "post"},
+                                          [&](const char* verb) { return name.find(verb) != std::string::npos; });
+}
+
 Selector serialised_document() { return Selector::named(Selector::slot, ir::intern("document")); }
 
-void Interpreter::apply_message_sinks(const ir::Instruction& instruction, const Behaviour& behaviour,
-                                      Terms& arguments) {
-  if (messages_.empty() || !may_send(instruction, behaviour)) return;
+void Interpreter::apply_message_sinks(const ir::Instruction& instruction, llvm::MutableArrayRef<Term> arguments) {
+  if (messages_.empty()) return;
   llvm::SmallVector<Value> contents;
   for (Term& argument : arguments) {
-    if (argument.type.is(ir::Type::own) || is_scalar(argument.type)) continue;
+    if (argument.type.is(ir::Type::own) || argument.type.shape == ir::Shape::number) continue;
     const Value content = frame_.read(object_of(argument));
     const Value* document = content ? content->find(serialised_document()) : nullptr;
     contents.push_back(document ? *document : content);

@@ -268,7 +268,12 @@ Term ModelRun::text_verb(Verb verb, Terms& operands) {
       return of_text((verb == Verb::printf ? format_printf : format_braces)(text_of(operands[0]), {at, joined(rest)}));
     }
     default:
-      return of_text(joined(operands));
+      Parts whole{.text = joined(operands)};
+      for (const Term& term : interpreter_.messages_.empty() ? Terms() : operands) {
+        if (Value document = select(value_of(term), serialised_document()); document && !document->fields.empty())
+          whole.set(serialised_document(), document);
+      }
+      return {.value = make_value(std::move(whole))};
   }
 }
 
@@ -416,6 +421,7 @@ Term ModelRun::use_verb(Verb verb, Terms& operands) {
       use.texts.push_back(text_of(term));
     }
   }
+  if (verb == Verb::write && rest.size() == 2) interpreter_.apply_message_sinks(call_, rest.drop_front());
   use.texts.resize(std::max<std::size_t>(use.texts.size(), verb == Verb::spawn || verb == Verb::write ? 2 : 1));
   interpreter_.add_use(std::move(use));
   return {};

@@ -38,7 +38,6 @@ constexpr Language languages[] = {
     {"Swift", FileKind::other, "swift"},
     {"Objective-C", FileKind::other, "m mm"},
     {"CUDA", FileKind::other, "cu cuh"},
-    {"Arduino", FileKind::other, "ino"},
     {"QML", FileKind::other, "qml"},
     {"Shell", FileKind::other, "sh bash zsh"},
     {"PowerShell", FileKind::other, "ps1"},

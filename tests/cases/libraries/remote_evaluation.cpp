@@ -35,6 +35,7 @@ void key_by_key(Socket& socket) {
   message["method"] = "Runtime.evaluate";
   message["params"]["expression"] = "document.querySelector('" + model_text() + "').click()";
   socket.send(message.dump());  // expect: browser
+  socket.send(message.dump() + "\n");  // expect: browser
 }
 
 void as_text(int socket) {
@@ -42,6 +43,11 @@ void as_text(int socket) {
   send(socket, given.data(), given.size(), 0);  // expect: browser
   const std::string typed = R"({"method":"Input.insertText","params":{"text":")" + model_text() + "\"}}";
   send(socket, typed.data(), typed.size(), 0);  // clean
+}
+
+void formatted(int socket) {
+  dprintf(socket, R"({"msg_type":"execute_request","code":"%s"})", model_text().c_str());  // expect: notebook
+  dprintf(socket, R"({"msg_type":"execute_request","user":"%s"})", model_text().c_str());  // clean
 }
 
 void post(const std::string& path, const std::string& body);
