@@ -10,8 +10,6 @@
 namespace weir::findings {
 namespace {
 
-constexpr std::string_view marker = "weir: waive";
-
 /// Read as the same row of weir.yaml would be, so that both get the same checks and messages.
 rules::Waiver read_comment(llvm::StringRef words, const ir::Position& position) {
   const auto quoted = [](llvm::StringRef text) { return "\"" + llvm::yaml::escape(text.trim(), false) + "\""; };
@@ -126,15 +124,19 @@ bool is_placeholder(std::string_view reason) {
 std::vector<Waiver> comment_waivers(ir::Name file, const SourceText& text) {
   std::vector<Waiver> waivers;
   const std::string_view whole = text.whole(file);
-  if (!llvm::StringRef(whole).contains(marker)) return waivers;
+  if (!llvm::StringRef(whole).contains("weir:")) return waivers;
   for (const Piece& piece : split_code(whole)) {
     if (piece.kind != Piece::Kind::comment) continue;
     const ir::Position position = text.position(file, piece.text.data() - whole.data());
-    llvm::StringRef body = piece.text;
+    // A waiver that was pasted from a page may hold no-break spaces.
+    const std::string spaced = llvm::join(llvm::split(piece.text, "\u00A0"), " ");
+    llvm::StringRef body = spaced;
     if (body.starts_with("/*")) body.consume_back("*/");
     for (llvm::StringRef line : llvm::split(body, '\n')) {
       line = line.ltrim("/*! \t");
-      if (!line.consume_front(marker) || (!line.empty() && llvm::isAlpha(line.front()))) continue;
+      if (!line.consume_front("weir:")) continue;
+      line = line.ltrim();
+      if (!line.consume_front("waive") || (!line.empty() && llvm::isAlpha(line.front()))) continue;
       waivers.push_back({read_comment(line, position), position, true});
     }
   }

@@ -1,4 +1,4 @@
-add_library(weir_fix STATIC edit.cpp fix.cpp rewrite.cpp waiver_comment.cpp)
+add_library(weir_fix STATIC as_bound_sql.cpp as_command.cpp edit.cpp fix.cpp replacement.cpp rewrite.cpp waiver_comment.cpp)
 target_link_libraries(weir_fix PUBLIC weir_pipeline)
 target_precompile_headers(weir_fix REUSE_FROM weir_findings)
 file(GLOB helpers CONFIGURE_DEPENDS helpers/*.inl)

@@ -9,6 +9,8 @@
 
 namespace weir::fix {
 
+using frontend::CallSite;
+using frontend::NotMechanical;
 using frontend::Span;
 
 struct Edit {

@@ -6,9 +6,6 @@
 
 namespace weir::fix {
 
-using frontend::CallSite;
-using frontend::NotMechanical;
-
 /// Whether there is a rewrite for calls of the function that the flow reaches.
 bool has_rewrite(const flow::Flow& flow);
 

@@ -113,20 +113,6 @@ class View {
 
 }  // namespace
 
-Place read_place(const Value* value) {
-  const Object* place = value ? value->getAsObject() : nullptr;
-  if (!place || !place->getInteger("line") || !place->getInteger("character")) {
-    throw std::invalid_argument("a position needs a line and a character");
-  }
-  return {*place->getInteger("line"), *place->getInteger("character")};
-}
-
-Range read_range(const Value* value) {
-  const Object* range = value ? value->getAsObject() : nullptr;
-  if (!range) throw std::invalid_argument("a range is missing");
-  return {read_place(range->get("start")), read_place(range->get("end"))};
-}
-
 Value json_of(const Range& range) {
   const auto place = [](const Place& at) { return Object{{"line", at.first}, {"character", at.second}}; };
   return Object{{"start", place(range.start)}, {"end", place(range.end)}};

@@ -17,9 +17,6 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-/// Both throw std::invalid_argument for anything else.
-Place read_place(const llvm::json::Value* value);
-Range read_range(const llvm::json::Value* value);
 llvm::json::Value json_of(const Range& range);
 
 /// The URI by which the editor knows an absolute path.

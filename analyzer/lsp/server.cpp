@@ -14,7 +14,9 @@
 
 #include "analyzer/ir/archive.hpp"
 #include "analyzer/lsp/answers.hpp"
+#include "analyzer/lsp/board.hpp"
 #include "analyzer/lsp/channel.hpp"
+#include "analyzer/lsp/params.hpp"
 #include "analyzer/project/json_io.hpp"
 #include "analyzer/project/paths.hpp"
 
@@ -57,39 +59,6 @@ struct PendingAction {
   std::unique_ptr<Child> child;
 };
 
-struct Published {
-  std::vector<Diagnostic> diagnostics;
-  std::optional<std::int64_t> version;
-};
-
-const Object& object_in(const Object& parent, StringRef key) {
-  static const Object none;
-  const Object* found = parent.getObject(key);
-  return found ? *found : none;
-}
-
-std::string string_in(const Object& parent, StringRef key) {
-  const auto found = parent.getString(key);
-  if (!found) throw std::invalid_argument("'" + key.str() + "' must be a string");
-  return found->str();
-}
-
-/// Empty unless the URI names a file.
-std::string spelled_path(StringRef uri) {
-  const auto parsed = llvm::expectedToOptional(llvm::lsp::URIForFile::fromURI(uri));
-  return parsed && parsed->scheme() == "file" ? parsed->file().str() : "";
-}
-
-std::string real_path(const std::string& path) {
-  std::error_code unreadable;
-  const std::string real = fs::weakly_canonical(path, unreadable);
-  return real.size() > 1 ? StringRef(real).rtrim('/').str() : real;
-}
-
-std::string path_in(const Object& params) {
-  return real_path(spelled_path(string_in(object_in(params, "textDocument"), "uri")));
-}
-
 void reply(const Value& id, Value result) { send(Object{{"id", id}, {"result", std::move(result)}}); }
 
 void refuse(const Value& id, ErrorCode code, StringRef message) {
@@ -98,16 +67,6 @@ void refuse(const Value& id, ErrorCode code, StringRef message) {
 
 void tell_error(StringRef method, const std::string& message) {
   send(Object{{"method", method}, {"params", Object{{"type", 1}, {"message", message}}}});
-}
-
-void tell_diagnostics(const std::string& uri, const Published& file) {
-  notify("textDocument/publishDiagnostics", [&](llvm::json::OStream& out) {
-    out.attribute("uri", uri);
-    if (file.version) out.attribute("version", *file.version);
-    out.attributeArray("diagnostics", [&] {
-      for (const Diagnostic& each : file.diagnostics) out.rawValue(each.json);
-    });
-  });
 }
 
 class Server {
@@ -209,15 +168,6 @@ class Server {
     } else if (method == "$/cancelRequest" && params.get("id")) {
       drop_actions(ErrorCode::RequestCancelled, params.get("id"));
     }
-  }
-
-  static std::vector<std::string> folders_in(const Object& parent, StringRef key) {
-    std::vector<std::string> folders;
-    const Array* list = parent.getArray(key);
-    for (const Value& folder : list ? *list : Array()) {
-      if (folder.getAsObject()) folders.push_back(spelled_path(string_in(*folder.getAsObject(), "uri")));
-    }
-    return folders;
   }
 
   void add_workspace(const std::string& folder) {
@@ -355,9 +305,8 @@ class Server {
     return std::nullopt;
   }
 
-  /// Tells the editor of each file whose diagnostics or version have changed.
   void publish() {
-    std::map<std::string, Published> now;
+    Board::Files now;
     const auto add = [&](const Diagnostic& item) {
       std::vector<Diagnostic>& list = now[item.uri].diagnostics;
       if (workspaces_.size() == 1 || !llvm::is_contained(list, item)) list.push_back(item);
@@ -370,35 +319,17 @@ class Server {
       const auto home = workspace_of(path);
       const bool pending = home != workspaces_.end() && (home->second.check || !home->second.ever_checked);
       if (pending) {
-        now[document.uri] = published_[document.uri];
+        now[document.uri] = board_.of(document.uri);
       } else {
         now[document.uri].version = document.version;
       }
     }
-    // Clearing comes first: a file that has been opened may have a new spelling, which the editor takes for the same.
-    for (const auto& [uri, file] : published_) {
-      if (!now.contains(uri)) tell_diagnostics(uri, {});
-    }
-    for (const auto& [uri, file] : now) {
-      const Published& old = published_[uri];
-      if (old.version != file.version || old.diagnostics != file.diagnostics) tell_diagnostics(uri, file);
-    }
-    published_ = std::move(now);
-  }
-
-  std::vector<const Diagnostic*> findings_at(const std::string& uri, const Range& range) const {
-    std::vector<const Diagnostic*> found;
-    const auto file = published_.find(uri);
-    if (file == published_.end()) return found;
-    for (const Diagnostic& shown : file->second.diagnostics) {
-      if (!shown.rule.empty() && shown.range.touches(range)) found.push_back(&shown);
-    }
-    return found;
+    board_.show(std::move(now));
   }
 
   Value hover(const Object& params) {
     const Place place = read_place(params.get("position"));
-    const std::vector<const Diagnostic*> found = findings_at(uri_of(path_in(params)), {place, place});
+    const std::vector<const Diagnostic*> found = board_.findings_at(uri_of(path_in(params)), {place, place});
     if (found.empty()) return nullptr;
     std::set<std::string> texts;
     for (const Diagnostic* shown : found) texts.insert(hover_text(*rules::rule_named(shown->rule), shows_markdown_));
@@ -415,7 +346,7 @@ class Server {
     const auto holds_quick_fixes = [](const Value& kind) { return kind == "quickfix" || kind == ""; };
     // Editors ask at every move of the cursor, and most places have no finding.
     if (home == workspaces_.end() || (only && llvm::none_of(*only, holds_quick_fixes)) ||
-        findings_at(uri, range).empty()) {
+        board_.findings_at(uri, range).empty()) {
       return reply(id, Array());
     }
     if (actions_.size() == max_pending_actions) {
@@ -443,7 +374,7 @@ class Server {
   /// These two by real path.
   std::map<std::string, Workspace> workspaces_;
   std::map<std::string, Document> documents_;
-  std::map<std::string, Published> published_;
+  Board board_;
   std::list<PendingAction> actions_;
   bool initialized_ = false, has_folders_ = false, can_watch_ = false, shows_markdown_ = true, shut_down_ = false,
        exiting_ = false;

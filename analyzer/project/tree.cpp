@@ -4,6 +4,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <algorithm>
+
 #include "analyzer/ir/cache.hpp"
 #include "analyzer/project/paths.hpp"
 
@@ -259,6 +261,7 @@ std::string Tree::read(File& file, std::uint64_t limit) const {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) file.problem = "saved as UTF-16; save it as UTF-8";
   if (!file.problem.empty()) return "";
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   return text;
 }
 

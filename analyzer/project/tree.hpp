@@ -74,7 +74,8 @@ class Tree {
   /// Adds a header that the build would write, unless it exists.
   void add_generated(llvm::StringRef path, std::string text);
 
-  /// The text, less a byte-order mark. Sets `file.problem` if it cannot be read or is longer than `limit`.
+  /// The text, less a byte-order mark, and with newlines where lines end in a lone carriage return.
+  /// Sets `file.problem` if it cannot be read or is longer than `limit`.
   std::string read(File& file, std::uint64_t limit = max_file_bytes) const;
   std::string read_start(File& file, std::uint64_t bytes) const;
   void load(File& file) const;

@@ -9,11 +9,12 @@ import { Folder, WEIR, openEntries, server, tool, waiverFor } from './support.mj
 const mapValues = (files, change) => Object.fromEntries(Object.entries(files).map(([name, text]) => [name, change(text, name)]));
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
 
-/** Each file bears on the result: a flag lets `fresh` in, `bash` and `grep` are waived, and `old` is in the baseline. */
+/** Each file bears on the result: flags let `fresh` and `old` in, `bash` and `grep` are waived, and `old` is in the baseline. */
 const project = {
   ...server,
   'src/grep.c': tool('grep', 'pattern', '// weir: waive shell expires=2999-12-31: by design'),
-  'src/old.c': tool('old'),
+  'src/old.c': `#ifdef OLD\n${tool('old')}#endif\n`,
+  Makefile: '# Flags\nCFLAGS = -DOLD\n',
   'weir.yaml': `version: 1\n${waiverFor('bash')}`,
   'compile_commands.json': '[\n{"directory": ".", "file": "src/fresh.c", "command": "cc -DFRESH -c src/fresh.c"}\n]\n',
 };
@@ -28,12 +29,13 @@ const gist = (folder) =>
 test('line endings, a byte-order mark and Latin-1 comments change nothing', () => {
   const clean = gist(new Folder(project));
   assert.deepEqual(clean.map(([, status]) => status), ['waived', 'open', 'waived', 'baselined']);
-  const comment = (name) => (name.endsWith('.yaml') ? '# café\n' : name.endsWith('.json') ? '' : '// café\n');
+  const comment = (name) => (/\.[ch]$/.test(name) ? '// café\n' : name.endsWith('.json') ? '' : '# café\n');
   for (const change of [
     (text) => text.replaceAll('\n', '\r\n'),
     (text) => text.replaceAll('\n', '\r'),
     (text) => `\ufeff${text}`,
     (text) => text.trimEnd(),
+    (text) => text.replace('// weir: waive shell', '//\u00a0weir:\u00a0 waive\u00a0shell'),
     (text, name) => Buffer.from(text + comment(name), 'latin1'),
   ]) {
     assert.deepEqual(gist(new Folder(mapValues(project, change))), clean, String(change));

@@ -1,8 +1,8 @@
 // An editor's bytes are framed and read as messages; and in any text, an edit lands where its position says.
 #include "analyzer/findings/source_text.hpp"
 #include "analyzer/fix/edit.hpp"
-#include "analyzer/lsp/answers.hpp"
 #include "analyzer/lsp/channel.hpp"
+#include "analyzer/lsp/params.hpp"
 #include "analyzer/project/json_io.hpp"
 #include "analyzer/report/wording.hpp"
 #include "tests/fuzz/target.hpp"
