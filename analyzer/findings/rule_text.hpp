@@ -14,7 +14,6 @@ struct RuleText {
   /// The calls that count as sinks.
   std::string_view sinks;
   std::string_view why;
-  std::string_view mapper;
   std::string_view fix;
   std::vector<int> cwe;
   /// On CVSS's scale, which GitHub uses to rank alerts.

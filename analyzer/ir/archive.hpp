@@ -63,7 +63,9 @@ class Reader {
   std::uint64_t number() {
     unsigned length = 0;
     const char* error = nullptr;
-    const std::uint64_t value = llvm::decodeULEB128(rest_.bytes_begin(), &length, rest_.bytes_end(), &error);
+    // On a longer run of bytes, the decoder shifts by more than 63 bits.
+    const llvm::StringRef most = rest_.take_front(10);
+    const std::uint64_t value = llvm::decodeULEB128(most.bytes_begin(), &length, most.bytes_end(), &error);
     failed_ |= error != nullptr;
     rest_ = rest_.substr(length);
     return value;

@@ -11,6 +11,7 @@ namespace weir::project {
 namespace {
 
 using cmake::Command;
+using cmake::max_work;
 using cmake::Scope;
 using llvm::StringRef;
 using Words = std::vector<std::string>;
@@ -19,8 +20,6 @@ using Arguments = llvm::ArrayRef<std::string>;
 /// What scripts see as the root, so that no define depends on where the tree is. The build is taken to be in-source.
 constexpr StringRef virtual_root = "/project";
 constexpr int max_call_depth = 32;
-/// A command costs its expanded size and a little more. Reading stops when this is spent.
-constexpr std::int64_t max_work = 64U << 20U;
 constexpr std::int64_t command_work = 64;
 
 constexpr std::pair<StringRef, StringRef> platform[] = {
@@ -63,7 +62,7 @@ class Interpreter {
   /// Reads a project, unless a folder above has brought it in.
   void read_top(const std::string& folder) {
     if (folder_words_.contains(folder)) return;
-    Scope cache(nullptr);
+    Scope cache(nullptr, work_);
     cache_ = &cache;
     names_.clear();
     for (const auto& [name, value] : platform) cache.set(name, value);
@@ -96,7 +95,7 @@ class Interpreter {
     File* file = tree_.listed(path_in(folder, "CMakeLists.txt"));
     if (!file || !folder_words_.emplace(folder, std::move(inherited)).second) return;
     const std::string outer = std::exchange(folder_, folder);
-    Scope scope(&parent);
+    Scope scope(&parent, work_);
     set_folder(scope, "CMAKE_CURRENT", folder);
     read_file(*file, scope);
     Words& words = folder_words_[folder];
@@ -140,8 +139,9 @@ class Interpreter {
       const Command& command = block.script[index];
       const std::vector<cmake::Argument> expanded = scope.expand(command.arguments);
       Words arguments;
-      work_ += command_work;
-      for (const cmake::Argument& argument : expanded) work_ += 1 + arguments.emplace_back(argument.text).size();
+      arguments.reserve(expanded.size());
+      work_ += command_work + expanded.size();
+      for (const cmake::Argument& argument : expanded) arguments.push_back(argument.text);
       const Block body{block.script, index + 1, command.block_end};
 
       if (command.name == "if" || command.name == "elseif" || command.name == "else") {
@@ -183,6 +183,7 @@ class Interpreter {
         continue;
       }
       const std::string* list = lists ? scope.find(item) : &item;
+      work_ += list ? list->size() : 0;
       for (const std::string& value : cmake::evaluate_list(list ? Arguments(*list) : Arguments())) {
         work_ += command_work;
         if (work_ > max_work) return;
@@ -193,7 +194,7 @@ class Interpreter {
   }
 
   void call(const Function& function, Arguments arguments, Scope& caller) {
-    Scope own(&caller);
+    Scope own(&caller, work_);
     Scope& scope = function.is_macro ? caller : own;
     for (const auto& [parameter, value] : llvm::zip(function.parameters, arguments)) scope.set(parameter, value);
     scope.set("ARGV", llvm::join(arguments, ";"));
@@ -267,7 +268,6 @@ class Interpreter {
   void change_variable(StringRef separator, StringRef operation, Arguments arguments, Scope& scope) {
     if (operation == "APPEND") {
       const std::string* old = scope.find(arguments[0]);
-      work_ += old ? old->size() / command_work : 0;
       const std::string added = llvm::join(arguments.drop_front(), separator);
       scope.set(arguments[0], old && !old->empty() ? *old + separator.str() + added : added);
     } else if (operation == "TOUPPER" || operation == "TOLOWER") {

@@ -194,7 +194,10 @@ std::vector<Command> parse(StringRef text) {
 
 const std::string* Scope::find(StringRef name) const {
   const auto found = variables_.find(name);
-  return found != variables_.end() ? &found->second : parent_ ? parent_->find(name) : nullptr;
+  if (found == variables_.end()) return parent_ ? parent_->find(name) : nullptr;
+  // Most readers only copy it, which is quick.
+  work_ += found->second.size() / 16;
+  return work_ < max_work ? &found->second : nullptr;
 }
 
 void Scope::set(StringRef name, StringRef value) { variables_[name] = value.take_front(max_value_bytes).str(); }
@@ -233,6 +236,7 @@ std::vector<Argument> Scope::expand(llvm::ArrayRef<Argument> arguments) const {
   for (const Argument& argument : arguments) {
     const std::string text = expand(argument.text);
     bytes += text.size();
+    work_ += 1 + argument.text.size() + text.size();
     if (bytes > max_value_bytes) break;
     if (argument.quoted) {
       expanded.push_back({text, true});

@@ -24,10 +24,14 @@ struct Command {
 
 std::vector<Command> parse(llvm::StringRef text);
 
+/// Work is counted in bytes handled, and a little more for each command. Reading stops at this much.
+inline constexpr std::int64_t max_work = 64U << 20U;
+
 /// The variables of a folder or a function call.
 class Scope {
  public:
-  explicit Scope(Scope* parent) : parent_(parent) {}
+  /// Reading variables and expanding text add to `work`.
+  Scope(Scope* parent, std::int64_t& work) : parent_(parent), work_(work) {}
 
   const std::string* find(llvm::StringRef name) const;
   void set(llvm::StringRef name, llvm::StringRef value);
@@ -42,6 +46,7 @@ class Scope {
   std::string expand(llvm::StringRef text) const;
 
   Scope* parent_;
+  std::int64_t& work_;
   llvm::StringMap<std::string> variables_;
 };
 

@@ -96,7 +96,7 @@ Database read_database(Tree& tree, const std::optional<std::filesystem::path>& b
     // A source that is also built into a test is read as the product builds it.
     const auto output = llvm::find(*words, "-o");
     const bool test = words->end() - output > 1 && names_test(tree.relative(output[1]));
-    if (database.flags.contains(file) && (test || from_test.erase(file) == 0)) continue;
+    if (database.contains(file) && (test || from_test.erase(file) == 0)) continue;
     if (test) from_test.insert(file);
 
     std::vector<std::string> expanded;
@@ -105,8 +105,7 @@ Database read_database(Tree& tree, const std::optional<std::filesystem::path>& b
     Flags flags;
     if (runs_cxx_driver(expanded, *name)) flags.is_cxx = true;
     flags.read(expanded, directory, tree);
-    database.flags[file] = std::move(flags);
-    database.path = source.path;
+    database[file] = std::move(flags);
   }
   return database;
 }

@@ -7,11 +7,7 @@
 
 namespace weir::project {
 
-struct Database {
-  /// Empty if there is none, or it names no file of the tree.
-  std::string path;
-  llvm::DenseMap<const File*, Flags> flags;
-};
+using Database = llvm::DenseMap<const File*, Flags>;
 
 /// Throws std::runtime_error if `build_dir` has no database, or the one found cannot be read.
 Database read_database(Tree& tree, const std::optional<std::filesystem::path>& build_dir);

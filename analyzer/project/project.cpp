@@ -63,8 +63,7 @@ class Discovery {
         build_files_(tree_),
         system_(policy.header_folders, build_files_.wants_qt5()),
         includes_(tree_, libraries_, system_) {
-    project.database = database_.path;
-    for (const auto& [file, flags] : database_.flags) {
+    for (const auto& [file, flags] : database_) {
       for (const SearchFolder& folder : flags.folders) {
         if (folder.path.starts_with('/')) outside_folders_.insert(folder.path);
       }
@@ -89,8 +88,8 @@ class Discovery {
 
  private:
   Candidate examine(File& file) {
-    const auto entry = database_.flags.find(&file);
-    Candidate candidate{.file = &file, .from_database = entry != database_.flags.end()};
+    const auto entry = database_.find(&file);
+    Candidate candidate{.file = &file, .from_database = entry != database_.end()};
     candidate.flags = candidate.from_database ? entry->second : build_files_.flags_of(file);
     candidate.flags.read(request_.flags, working_folder_, tree_);
     if (!candidate.from_database && outside_folders_.size() <= max_borrowed_folders) {
@@ -176,10 +175,9 @@ class Discovery {
     const Flags& flags = candidate.flags;
     Unit unit{.file = candidate.file->path, .is_cxx = is_cxx(candidate)};
     const std::string& standard = unit.is_cxx ? flags.cxx_standard : flags.c_standard;
-    unit.standard_given = !standard.empty();
     const char* newest = unit.is_cxx ? "gnu++23" : "gnu17";
     // Qt's headers insist on -fPIC, and it harms no others.
-    unit.flags = {unit.is_cxx ? "-xc++" : "-xc", "-std=" + (unit.standard_given ? standard : newest), "-fPIC"};
+    unit.flags = {unit.is_cxx ? "-xc++" : "-xc", "-std=" + (standard.empty() ? newest : standard), "-fPIC"};
     if (unit.is_cxx && flags.libcxx == true) unit.flags.emplace_back("-stdlib=libc++");
     llvm::append_range(unit.flags, llvm::make_second_range(flags.features));
     llvm::append_range(unit.flags, llvm::make_second_range(flags.macros));

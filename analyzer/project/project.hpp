@@ -43,8 +43,6 @@ struct LibraryInclude {
 struct Unit {
   std::string file;  ///< Relative to the root, as is every file name below.
   bool is_cxx = true;
-  /// Whether a build file, the database or the user chose the language standard.
-  bool standard_given = false;
   /// Flags for Clang's driver, one word each, that set what the code means: -x, -std, -stdlib, -D, -U, -f…
   /// They are in a fixed order, so that units which can share parsed headers have equal lists.
   std::vector<std::string> flags;
@@ -83,8 +81,6 @@ struct Project {
   bool lends_guard_headers = false;
   /// Bytes of own source code by language. Weir reads "C" and "C++".
   std::map<std::string, std::uint64_t> language_bytes;
-  /// The compile_commands.json that was used, if any.
-  std::string database;
 };
 
 /// Throws std::runtime_error, with a message for the user, for a missing path or an unreadable database.

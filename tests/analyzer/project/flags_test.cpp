@@ -74,7 +74,6 @@ TEST_F(ProjectTest, ReadsEachKindOfBuildFileHoweverSaved) {
     std::filesystem::remove(root_ / name);
   }
   EXPECT_THAT(unit("a.cpp").flags, Contains("-std=gnu++23"));
-  EXPECT_FALSE(unit("a.cpp").standard_given);
 }
 
 TEST_F(ProjectTest, DamagedBuildFilesLoseNoUnit) {

@@ -107,6 +107,14 @@ TEST_F(ProjectTest, AVendoredHeaderThatNeedsFormatParses) {
   EXPECT_TRUE(parses("a.cpp"));
 }
 
+TEST_F(ProjectTest, ACMakeFileWhoseWorkYieldsNothingStillEnds) {
+  for (const std::string work : {"message(${A})", "if(A)\nendif()", "foreach(x IN LISTS A)\nendforeach()"}) {
+    const std::string twice = "\")\nfunction(f)\n" + work + "\nf()\nf()\nendfunction()\nf()\n";
+    write({{"a.c", ""}, {"CMakeLists.txt", "set(A \"" + std::string(900'000, ';') + twice}});
+    EXPECT_THAT(units(), ElementsAre("a.c"));
+  }
+}
+
 TEST_F(ProjectTest, OddFilesCostOnlyThemselves) {
   write({{"src/a.c", "#include \"/dev/zero\"\n#include \"a.c\"\n"}, {"huge.c", ""}, {"wide.c", "\xFF\xFEx"}});
   fs::resize_file(root_ / "huge.c", 33U << 20U);
