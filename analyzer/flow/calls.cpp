@@ -172,7 +172,8 @@ Value Interpreter::call_named(const ir::Instruction& instruction, Terms& argumen
       !instruction.operands[0].type.is(ir::Type::own)) {
     callees.clear();
   }
-  const bool in_library = callee.is(ir::Callee::library) && callee.is(ir::Callee::virtual_);
+  const bool in_library =
+      callee.is(ir::Callee::library) && (callee.is(ir::Callee::virtual_) || callee.is(ir::Callee::guessed));
   if (callee.is(ir::Callee::virtual_) && !callees.empty()) callees = narrow(callees, arguments[0]);
 
   apply_sinks(instruction, behaviour, arguments, !callees.empty() && !in_library);

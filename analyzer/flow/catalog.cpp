@@ -1,6 +1,7 @@
 #include "analyzer/flow/catalog.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 #include "rules/yaml_reader.hpp"
 
@@ -35,6 +36,8 @@ bool fits(const rules::Signature& signature, const ir::Instruction& call) {
   }
   return arguments.empty();
 }
+
+llvm::StringRef root_of(llvm::StringRef name) { return name.split("::").first; }
 
 /// An annotation holds what the row in weir.yaml would, without the function.
 rules::Mapper read_annotation(const ir::Annotation& annotation) {
@@ -77,6 +80,50 @@ Catalog::Catalog(const rules::Policy& policy, const Options& options, const std:
     if (source.kind == SourceKind::function || source.kind == SourceKind::callback)
       add(source.names, {.source = &source});
   }
+  find_scopes(units);
+}
+
+void Catalog::find_scopes(const std::vector<ir::Unit>& units) {
+  llvm::StringSet<> known;
+  for (const auto& rows : rows_) {
+    for (const Row& row : rows.second) known.insert(root_of(row.signature->name));
+  }
+  for (const rules::Source* source : sources_) {
+    for (const rules::Signature& signature : source->names) known.insert(root_of(signature.name));
+  }
+  for (const ir::Unit& unit : units) {
+    if (unit.stand_ins.empty()) continue;
+    Scopes scopes;
+    const auto note = [&](ir::Name name) {
+      if (known.contains(root_of(ir::text_of(name)))) scopes.roots.insert(root_of(ir::text_of(name)));
+    };
+    llvm::for_each(unit.stand_ins, note);
+    for (const ir::Function& function : unit.functions) {
+      note(function.name);
+      for (const ir::Overridden& base : function.overrides) {
+        if (base.symbol == 0) scopes.bases.insert(ir::last_part(ir::owner_part(ir::text_of(base.name))));
+      }
+    }
+    for (const ir::Name name : unit.stand_ins) {
+      Scopes& all = scopes_[ir::text_of(name)];
+      all.roots.insert_range(scopes.roots);
+      all.bases.insert_range(scopes.bases);
+    }
+  }
+}
+
+bool Catalog::matches(llvm::StringRef pattern, llvm::StringRef name) const {
+  if (rules::name_matches(pattern, name)) return true;
+  const auto found = scopes_.find(root_of(name));
+  if (found == scopes_.end() || !found->second.roots.contains(root_of(pattern))) return false;
+  if (!name.contains("::")) {
+    // A bare function is a namespace's, or is inherited.
+    const llvm::StringRef owner = ir::last_part(ir::owner_part(pattern));
+    const bool is_in_reach = owner == owner.lower() || found->second.bases.contains(owner);
+    return is_in_reach && ir::last_part(pattern) == name;
+  }
+  if (pattern.consume_back("::*")) name = ir::owner_part(name);
+  return pattern.consume_back(name) && pattern.ends_with("::");
 }
 
 void Catalog::add(const std::vector<rules::Signature>& signatures, Row row) {
@@ -92,7 +139,7 @@ void Catalog::add_rows_for(llvm::StringRef name, llvm::StringRef last, std::vect
   // A model for some overloads wins over one for all, and a later one, such as the project's, over an earlier.
   for (const bool picks_overloads : {true, false}) {
     for (const Row& row : llvm::reverse(found->second)) {
-      if (row.signature->parameters.has_value() == picks_overloads && rules::name_matches(row.signature->name, name))
+      if (row.signature->parameters.has_value() == picks_overloads && matches(row.signature->name, name))
         rows.push_back(row);
     }
   }
@@ -129,10 +176,10 @@ const rules::Source* Catalog::source(SourceKind kind, ir::Name name) {
   for (const rules::Source* source : sources_) {
     for (const rules::Signature& signature : source->names) {
       if (source->kind != kind) continue;
-      const llvm::StringRef written = ir::text_of(name).split('@').first;
+      llvm::StringRef written = ir::text_of(name).split('@').first;
       const bool of_any_stand_in =
-          written.starts_with("untyped::") && signature.name == "untyped::" + ir::last_part(written).str();
-      if (!of_any_stand_in && !rules::name_matches(signature.name, written)) continue;
+          written.consume_front("untyped::") && signature.name == "untyped::" + ir::last_part(written).str();
+      if (!of_any_stand_in && !matches(signature.name, written)) continue;
       matched_.insert(&signature);
       entry->second = source;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
 
 #include <deque>
@@ -53,12 +54,23 @@ class Catalog {
     const rules::Source* source = nullptr;
   };
 
+  /// What the units that have a stand-in could leave out of its name.
+  struct Scopes {
+    /// The outermost namespaces that they open or name, and the missing classes that they derive from.
+    llvm::DenseSet<llvm::StringRef> roots, bases;
+  };
+
+  void find_scopes(const std::vector<ir::Unit>& units);
+  /// A stand-in has only the name that the code wrote, such as `Connection` inside `namespace duckdb`.
+  bool matches(llvm::StringRef pattern, llvm::StringRef name) const;
   void add(const std::vector<rules::Signature>& signatures, Row row);
   void add_rows_for(llvm::StringRef name, llvm::StringRef last, std::vector<Row>& rows) const;
 
   const rules::Policy& policy_;
   std::deque<rules::Mapper> annotated_;
   std::vector<const rules::Source*> sources_;
+  /// By stand-in.
+  llvm::StringMap<Scopes> scopes_;
   /// By the last part of the name.
   llvm::StringMap<std::vector<Row>> rows_;
   /// By name and alias, the best first.

@@ -1,6 +1,7 @@
 #include "analyzer/flow/program.hpp"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/Path.h>
 
 #include <map>
@@ -10,6 +11,7 @@ namespace weir::flow {
 Program::Program(std::vector<ir::Unit> units, const rules::Policy& policy) : units_(std::move(units)) {
   resolve_fields(units_, policy);
   index_functions();
+  find_wrapped_classes();
   link_globals();
   find_executables();
 }
@@ -30,6 +32,8 @@ void Program::index_functions() {
         }
       }
       by_symbol_[code.symbol].push_back(id);
+      if (code.owner && !code.is(ir::Function::lambda))
+        class_symbols_[ir::owner_part(ir::text_of(code.name))] = code.owner;
       if (!code.is(ir::Function::initializer) && !code.is(ir::Function::lambda)) {
         by_simple_name_[ir::intern(ir::last_part(ir::text_of(code.name)))].push_back(id);
       }
@@ -43,6 +47,50 @@ void Program::index_functions() {
       if (ir::text_of(code.name) == "main") has_main_[unit_index] = true;
     }
   }
+}
+
+void Program::find_wrapped_classes() {
+  for (FunctionId id = 0; id < size(); ++id) {
+    if (units_[functions_[id].unit].stand_ins.empty()) continue;
+    for_each_instruction(id, [&](const ir::Instruction& call, Site /*site*/) {
+      if (!call.callee.is(ir::Callee::guessed) || !call.callee.is(ir::Callee::library)) return;
+      wrapped_classes_.insert(ir::text_of(call.callee.result.inner));
+      if (call.callee.is(ir::Callee::method)) wrapped_classes_.insert(ir::text_of(call.operands[0].type.inner));
+    });
+  }
+}
+
+bool Program::derives(ir::Symbol derived, ir::Symbol base) const {
+  llvm::SmallSetVector<ir::Symbol, 8> line;
+  line.insert(derived);
+  for (std::size_t next = 0; next < line.size(); ++next) {
+    if (const std::uint32_t id = class_id(line[next])) line.insert_range(classes_[id]->bases);
+  }
+  return line.contains(base);
+}
+
+FunctionIds Program::guessed_callees(const ir::Instruction& call, FunctionId from) const {
+  const ir::Callee& callee = call.callee;
+  const bool is_method = callee.is(ir::Callee::method), is_stand_in = callee.is(ir::Callee::library);
+  FunctionIds found = is_method ? named(ir::last_part(ir::text_of(callee.name))) : resolve(0, callee.name, from);
+  const auto is_wrapped = [&](ir::Name method) {
+    return wrapped_classes_.contains(ir::owner_part(ir::text_of(method)));
+  };
+  llvm::erase_if(found, [&](FunctionId id) {
+    const ir::Function& code = function(id);
+    if (!is_method || !code.is(ir::Function::method)) return is_method != code.is(ir::Function::method);
+    const ir::Type& receiver = call.operands[0].type;
+    if (ir::text_of(receiver.name) == "untyped") {
+      const auto overrides_one = [&](const ir::Overridden& base) { return is_wrapped(base.name); };
+      return !is_wrapped(code.name) && llvm::none_of(code.overrides, overrides_one);
+    }
+    if (is_stand_in || (receiver.name != ir::Name() && !receiver.is(ir::Type::own))) return true;
+    // Only a class with virtual methods, or with a missing base, has its bases listed.
+    const ir::Symbol known = class_symbols_.lookup(ir::text_of(receiver.name));
+    return class_id(known) != 0 && ir::owner_part(ir::text_of(code.name)) != ir::text_of(receiver.name) &&
+           !derives(known, code.owner) && !derives(code.owner, known);
+  });
+  return found;
 }
 
 llvm::StringRef Program::folder_of(std::uint32_t unit) const {
@@ -80,11 +128,7 @@ FunctionIds Program::callees(const ir::Instruction& call, FunctionId from) const
   const ir::Callee& callee = call.callee;
   const bool by_name = !callee.is(ir::Callee::library) && !callee.is(ir::Callee::virtual_);
   FunctionIds found = resolve(callee.symbol, by_name ? callee.name : ir::Name(), from);
-  if (callee.is(ir::Callee::guessed) && callee.is(ir::Callee::method) && by_name && found.empty()) {
-    const bool class_known = callee.alias != ir::Name() && ir::owner_part(ir::text_of(callee.alias)) != "untyped";
-    if (!class_known || call.operands[0].type.is(ir::Type::own)) found = named(ir::last_part(ir::text_of(callee.name)));
-    llvm::erase_if(found, [&](FunctionId id) { return !function(id).is(ir::Function::method); });
-  }
+  if (callee.is(ir::Callee::guessed) && found.empty()) found = guessed_callees(call, from);
   llvm::erase_if(found, [&](FunctionId id) {
     const ir::Function& code = function(id);
     const bool fits = code.parameter_count == call.operands.size() ||

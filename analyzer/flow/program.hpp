@@ -64,6 +64,10 @@ class Program {
   };
 
   void index_functions();
+  void find_wrapped_classes();
+  bool derives(ir::Symbol derived, ir::Symbol base) const;
+  /// By name, for a call that Clang could not resolve or that a stand-in took. Its receiver rules most namesakes out.
+  FunctionIds guessed_callees(const ir::Instruction& call, FunctionId from) const;
   void link_globals();
   void find_executables();
   /// How well a definition in `unit` suits a use in `from`; higher is better.
@@ -83,6 +87,9 @@ class Program {
   std::vector<bool> has_main_;
   std::vector<llvm::SmallBitVector> executables_;
   llvm::StringSet<> main_folders_;
+  /// The own classes that a missing library's templates hold, such as its smart pointers and containers.
+  llvm::StringSet<> wrapped_classes_;
+  llvm::DenseMap<llvm::StringRef, ir::Symbol> class_symbols_;
 };
 
 /// Rewrites the fields of library structs, and those known only by name, into steps that the solver understands.

@@ -26,6 +26,10 @@ bool sounds_like_output(ir::Name function) {
   return has_word(function, {"print", "println", "log", "info", "warn", "warning", "debug", "trace", "notify", "show"});
 }
 
+bool sounds_like_buffer(const Type& type) {
+  return type.shape == ir::Shape::c_string || has_word(type.name, {"string", "str", "buffer", "buf", "builder"});
+}
+
 /// It takes other objects as its parts or its owner, and so does not write to them.
 bool sounds_like_assembly(const ir::Callee& callee) {
   return callee.is(ir::Callee::constructor) ||
@@ -117,7 +121,7 @@ class UnknownCall {
     if (!type.is(Type::writable) || type.shape == ir::Shape::number ||
         (is_own && (is_receiver(index) || callee_.is(ir::Callee::library))))
       return;
-    if (index == 0 && type.shape != ir::Shape::c_string && sounds_like_output(callee_.name)) return;
+    if (index == 0 && !sounds_like_buffer(type) && sounds_like_output(callee_.name)) return;
     if (index > 0 && is_receiver(0) && type.shape == ir::Shape::pointer && type.name != ir::Name() &&
         sounds_like_assembly(callee_))
       return;

@@ -10,6 +10,9 @@ enum NodeKind : std::uint32_t { field_node, global_node, library_global_node, fi
 
 bool carries_code(const ir::Type& type) { return type.is(ir::Type::code); }
 
+/// A stand-in may be anything, so it carries code and yet may be a document.
+bool is_no_document(const ir::Type& type) { return carries_code(type) && ir::text_of(type.name) != "untyped"; }
+
 bool carries_context(const ir::Type& type) {
   return type.shape != ir::Shape::number && type.shape != ir::Shape::character && !type.is(ir::Type::opaque);
 }
@@ -144,11 +147,12 @@ void Wiring::add_call(FunctionId id, const ir::Instruction& call, Site site,
   }
   const bool passes_context = !add_key_read(id, call, site, literals);
   const FunctionIds callees = program_.callees(call, id);
+  const bool is_stand_in = call.callee.is(ir::Callee::guessed) && call.callee.is(ir::Callee::library);
   for (const FunctionId callee : callees) {
-    called_[callee] = true;
+    if (!is_stand_in) called_[callee] = true;
     bind_arguments(id, call, call.operands, callee, 0, passes_context);
   }
-  if (callees.empty()) add_library_call(id, call, site, passes_context);
+  if (callees.empty() || is_stand_in) add_library_call(id, call, site, passes_context);
 
   llvm::SmallVector<const rules::Source*> sources(llvm::ArrayRef(catalog_.behaviour(call).sources));
   if (call.callee.is(ir::Callee::method)) {
@@ -202,7 +206,7 @@ bool Wiring::add_key_read(FunctionId id, const ir::Instruction& call, Site site,
     if (!child) child = new_node();
     add_context(holder = child, word, /*beside=*/false);
   }
-  if (carries_code(call.callee.result) && call.callee.result.shape != ir::Shape::untyped) return true;
+  if (is_no_document(call.callee.result) && call.callee.result.shape != ir::Shape::untyped) return true;
   aliases_[first_variable_[id] + call.target.variable] = holder;
   for (const ir::Operand& later : llvm::drop_begin(call.operands, read.key_operand + 1)) {
     if (later.type.is(ir::Type::writable)) connect(holder, node(id, later), false, true);
@@ -220,7 +224,7 @@ void Wiring::add_library_call(FunctionId id, const ir::Instruction& call, Site s
   const bool only_numbers =
       !nodes.empty() && llvm::all_of(llvm::drop_begin(call.operands),
                                      [](const ir::Operand& each) { return each.type.shape == ir::Shape::number; });
-  if (only_numbers && nodes[0] && !carries_code(call.operands[0].type) && carries_context(result_type)) {
+  if (only_numbers && nodes[0] && !is_no_document(call.operands[0].type) && carries_context(result_type)) {
     aliases_[first_variable_[id] + call.target.variable] = nodes[0];
   }
   const Node result = node(id, call.target);

@@ -80,6 +80,7 @@ class Wiring {
   void choose_source_parameters();
   void mark_callback(Target target, const rules::Source& source);
   void guess_handlers();
+  void guess_arguments(FunctionId handler, const rules::Source& source);
   void mark_arguments();
 
   /// Nothing for a variable of the function.

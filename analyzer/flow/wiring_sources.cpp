@@ -98,22 +98,6 @@ void Wiring::choose_source_parameters() {
   if (llvm::any_of(program_.units(), is_broken)) guess_handlers();
 }
 
-/// The code that would call these is missing, so their shape is all there is to go by.
-void Wiring::guess_handlers() {
-  for (FunctionId id = 0; id < program_.size(); ++id) {
-    const ir::Function& function = program_.function(id);
-    if (called_[id]) continue;
-    for (std::uint32_t index = function.is(ir::Function::method); index < function.parameter_count; ++index) {
-      const ir::Variable& parameter = function.parameter(index);
-      const rules::Source* source = catalog_.source(SourceKind::handler, parameter.name);
-      const auto is_type = [&](const std::string& type) {
-        return rules::name_matches(type, ir::text_of(parameter.type.name));
-      };
-      if (source && llvm::any_of(source->types, is_type)) source_parameters_.try_emplace({id, index}, source);
-    }
-  }
-}
-
 void Wiring::mark_arguments() {
   const auto mark = [&](Node node, const rules::Source* source) {
     if (!node || !source || !source->gives_arguments()) return;

@@ -32,7 +32,7 @@ class RegularFilesOnly : public llvm::vfs::ProxyFileSystem {
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(const project::Project& project,
                                                             const CompilerInput& input) {
   auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (const project::Buffers* buffers : {&project.overlay, &input.buffers}) {
+  for (const project::Buffers* buffers : {&input.buffers, &project.overlay}) {
     for (const auto& [path, text] : *buffers) memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
   }
   auto layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
@@ -49,6 +49,7 @@ clang::CompilerInstance& make_compiler(const project::Project& project, const Co
   std::vector<const char*> arguments = {WEIR_CLANG,
                                         "-fsyntax-only",
                                         "-w",
+                                        "-fdeclspec",
                                         "-ferror-limit=0",
                                         "-fno-spell-checking",
                                         "-fno-caret-diagnostics",

@@ -147,7 +147,8 @@ ir::Step Describer::field(const FieldDecl* field) {
   }
   std::string text = ir::text_of(name(owner)).str() + "::" + own_name;
   const bool own = is_own(owner) && !text.starts_with("untyped::");
-  if (own) text += "@" + llvm::utohexstr(symbol(owner) + field->getFieldIndex());
+  // A named field is the same wherever an `#if` puts it.
+  if (own) text += "@" + llvm::utohexstr(symbol(owner) + (field->getName().empty() ? field->getFieldIndex() : 0));
   return fields_[field] = {own ? ir::Step::Kind::field : ir::Step::Kind::library_field, ir::intern(text)};
 }
 

@@ -49,14 +49,16 @@ class Scheduler {
     if (options_.shard_count == 1) obtain(stop_vain_borrowing());
 
     Lowered result;
-    llvm::DenseSet<std::pair<ir::Symbol, std::uint32_t>> seen;
+    llvm::DenseMap<std::pair<ir::Symbol, std::uint32_t>, std::size_t> first_units;
     for (std::size_t index = 0; index < units_.size(); ++index) {
       if (!failures_[index].empty()) result.skipped.push_back({units_[index].file, failures_[index]});
       if (lowered_[index].ir.empty()) continue;
       std::optional<ir::Unit> unit = ir::read_unit(std::exchange(lowered_[index], {}).ir);
       if (!unit) throw std::logic_error("unreadable IR for " + units_[index].file);
+      // One unit may hold two bodies of a function, for two systems.
       std::erase_if(unit->functions, [&](const ir::Function& function) {
-        return !seen.insert({function.symbol, static_cast<std::uint32_t>(function.position.file)}).second;
+        const auto file = static_cast<std::uint32_t>(function.position.file);
+        return first_units.try_emplace({function.symbol, file}, index).first->second != index;
       });
       result.units.push_back(std::move(*unit));
       result.from_cache += !parsed_.contains(index);

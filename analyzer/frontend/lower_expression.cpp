@@ -1,4 +1,4 @@
-
+#include "analyzer/frontend/compiler.hpp"
 #include "analyzer/frontend/lowering.hpp"
 
 namespace weir::frontend {
@@ -75,6 +75,18 @@ std::optional<llvm::SmallVector<const FieldDecl*, 2>> leading_fields(QualType wh
   return std::nullopt;
 }
 
+/// Whether its value depends on the number that a stand-in was given.
+bool is_made_up(Describer& describe, const Stmt* expr, int variables_left = 2) {
+  if (const auto* named = dyn_cast<DeclRefExpr>(expr)) {
+    const auto* variable = dyn_cast<VarDecl>(named->getDecl());
+    if (const Expr* init = variable ? variable->getAnyInitializer() : nullptr)
+      return variables_left > 0 && is_made_up(describe, init, variables_left - 1);
+    return ir::text_of(describe.files.file_of(named->getDecl()->getLocation())).starts_with(virtual_folder);
+  }
+  return llvm::any_of(expr->children(),
+                      [&](const Stmt* child) { return child && is_made_up(describe, child, variables_left); });
+}
+
 bool is_zero(const ir::Operand& operand) {
   return (operand.kind == Kind::number && operand.number == 0) ||
          (operand.kind == Kind::text && operand.name == ir::Name());
@@ -106,6 +118,7 @@ std::optional<ir::Operand> FunctionLowering::constant(const Expr* expr) {
     return text(known > 0 && known < 128 ? std::string(1, known) : known == 0 ? "" : "?", Shape::character);
   }
   ir::Operand operand = number(known, type.flags);
+  if (is_made_up(describe_, expr)) operand.kind = Kind::unknown;
   // In C an enumerator is an int, which is converted to its own enumeration.
   const auto* named = dyn_cast<DeclRefExpr>(expr->IgnoreParenImpCasts());
   if (named && named->getDecl()->getIdentifier()) operand.name = ir::intern(named->getDecl()->getName());

@@ -56,9 +56,31 @@ bool names_function(const Expr* expr) {
   return isa<UnresolvedLookupExpr>(expr) || (named && isa<FunctionDecl>(named->getDecl()));
 }
 
+/// Of a use of a variable whose declaration it rejected, Clang keeps only where the name is.
+const ValueDecl* broken_variable(const RecoveryExpr& use, const auto& variables, const ASTContext& context) {
+  if (use.getBeginLoc().isInvalid() || use.getBeginLoc() != use.getEndLoc()) return nullptr;
+  const SourceManager& sources = context.getSourceManager();
+  llvm::SmallString<32> buffer;
+  const llvm::StringRef name =
+      Lexer::getSpelling(sources.getSpellingLoc(use.getBeginLoc()), buffer, sources, context.getLangOpts());
+  const auto has_name = [&](const ValueDecl* decl) { return decl->getIdentifier() && decl->getName() == name; };
+  const ValueDecl* latest = nullptr;
+  for (const ValueDecl* variable : variables) {
+    if (!variable->isInvalidDecl()) continue;
+    const auto* whole = dyn_cast<DecompositionDecl>(variable);
+    if (!(whole ? llvm::any_of(whole->bindings(), has_name) : has_name(variable))) continue;
+    if (!latest || sources.isBeforeInTranslationUnit(latest->getLocation(), variable->getLocation())) latest = variable;
+  }
+  return latest;
+}
+
 }  // namespace
 
 std::optional<ir::Operand> FunctionLowering::untyped(const Expr* expr) {
+  if (const auto* node = dyn_cast<RecoveryExpr>(expr); node && node->subExpressions().empty()) {
+    const ValueDecl* variable = broken_variable(*node, llvm::make_first_range(places_), describe_.context);
+    if (variable) return read(named_place(variable), describe_.type({}));
+  }
   if (const auto* node = dyn_cast<RecoveryExpr>(expr); node && !node->subExpressions().empty()) {
     const Arguments parts = node->subExpressions();
     const Expr* first = parts[0]->IgnoreParenImpCasts();

@@ -5,6 +5,8 @@
 
 #include <map>
 
+#include "analyzer/frontend/assumed_headers.hpp"
+
 namespace weir::frontend {
 namespace {
 
@@ -16,10 +18,16 @@ struct Usage {
 
 void choose_headers(const project::Project& project, HeaderPlan& plan) {
   llvm::MapVector<llvm::StringRef, Usage> usages;
+  std::map<std::string, std::size_t> assumed_by;
+  AssumedHeaders assumed(project);
   std::set<std::string> include_flags;
   for (const std::size_t index : plan.units) {
     const project::Unit& unit = project.units[index];
     for (const project::LibraryInclude& include : unit.library_includes) {
+      if (include.header.empty()) {
+        for (const std::string& header : assumed.of(unit)) ++assumed_by[header];
+        continue;
+      }
       Usage& usage = usages[include.header];
       if (usage.units++ == 0) usage.defines = include.defines;
       usage.agreed &= usage.defines == include.defines;
@@ -28,6 +36,7 @@ void choose_headers(const project::Project& project, HeaderPlan& plan) {
       if (!flag.starts_with("-iquote") && include_flags.insert(flag).second) plan.include_flags.push_back(flag);
     }
   }
+  for (const auto& [header, units] : assumed_by) usages[header].units = std::max(usages[header].units, units);
   for (const auto& [header, usage] : usages) {
     // Where units disagree, one that does configure the header finds that out and parses it for itself.
     if (usage.units > 1) plan.headers.push_back({header.str(), usage.agreed ? usage.defines : ""});

@@ -2,6 +2,7 @@
 
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/ADT/StringSwitch.h>
 
 #include "analyzer/frontend/describer.hpp"
 
@@ -11,332 +12,345 @@ using namespace clang;
 
 namespace {
 
-struct Word {
-  tok::TokenKind kind = tok::unknown;
-  llvm::StringRef text;
-
-  template <class... Kinds>
-  bool is(Kinds... kinds) const {
-    return ((kind == kinds) || ...);
-  }
-};
-
-struct OwnWords {
-  /// The tokens that are compiled or in a `#define`, with padding at both ends so that neighbours can be read freely.
-  std::vector<Word> words;
-  /// The names in conditions. Defining one would choose other code, such as another system's.
-  llvm::StringSet<> tested;
-};
-
-OwnWords own_words(Preprocessor& preprocessor, const Inactive& inactive, FileNames& files) {
-  llvm::StringSet<> tested;
-  constexpr std::size_t padding = 4;
-  std::vector<Word> words(padding, {tok::semi});
-  const SourceManager& sources = preprocessor.getSourceManager();
-  llvm::DenseSet<const void*> seen;
-  for (unsigned i = 1; i < sources.local_sloc_entry_size(); ++i) {
-    const SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(i);
-    const SourceLocation start = SourceLocation::getFromRawEncoding(entry.getOffset());
-    if (!entry.isFile() || !files.is_own(start) || !seen.insert(&entry.getFile().getContentCache()).second) continue;
-    const FileID file = sources.getFileID(start);
-    Lexer lexer(file, sources.getBufferOrFake(file), sources, preprocessor.getLangOpts());
-    bool in_directive = false;
-    llvm::StringRef directive;
-    SourceLocation inactive_until;
-    for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
-      const llvm::StringRef text = token.is(tok::raw_identifier) ? token.getRawIdentifier() : "";
-      if (token.isAtStartOfLine()) {
-        in_directive = token.is(tok::hash);
-        directive = "";
-        if (const auto left_out = inactive.find(token.getLocation()); left_out != inactive.end())
-          inactive_until = left_out->second;
-      } else if (in_directive && directive.empty()) {
-        directive = text;
-      } else if (directive.starts_with("if") || directive.starts_with("elif")) {
-        tested.insert(text);
-      }
-      if (token.getLocation() < inactive_until || (in_directive && directive != "define")) continue;
-      const IdentifierInfo* identifier = text.empty() ? nullptr : preprocessor.getIdentifierInfo(text);
-      if (!identifier || !identifier->hadMacroDefinition()) {
-        words.push_back({identifier ? identifier->getTokenID() : token.getKind(), text});
-      } else if (!in_directive) {
-        words.push_back({tok::unknown, text});
-      }
-    }
-    words.insert(words.end(), padding, {tok::semi});
-  }
-  return {std::move(words), std::move(tested)};
-}
-
-bool is_upper_case(llvm::StringRef name) { return name.size() > 1 && name.upper() == name; }
-
-/// Past the `<…>` that starts here, or null if it is a comparison.
-const Word* past_template_arguments(const Word* word) {
-  for (int depth = 0; !word->is(tok::semi, tok::l_brace, tok::pipepipe, tok::question); ++word) {
-    depth += word->is(tok::less) - word->is(tok::greater) - (2 * word->is(tok::greatergreater));
-    if (depth <= 0) return word + 1;
-  }
-  return nullptr;
-}
-
 /// Records the use that the name from `before + 1` up to `after` has.
 void note_use(const Word* before, const Word* after, NameUse& use) {
   const bool is_parameter = before->is(tok::l_paren, tok::comma) && !is_upper_case(after[-1].text) &&
                             after[1].is(tok::identifier) && after[2].is(tok::comma, tok::r_paren, tok::equal);
   const bool in_base_list = before->is(tok::kw_public, tok::kw_private, tok::kw_protected, tok::kw_virtual) ||
                             (before->is(tok::colon) && before[-2].is(tok::kw_class, tok::kw_struct));
-  const bool starts_declaration = before->is(tok::semi, tok::l_brace, tok::r_brace, tok::kw_const, tok::kw_static);
+  const bool starts_declaration = before->is(tok::semi, tok::l_brace, tok::r_brace, tok::kw_const, tok::kw_static) ||
+                                  (!before->in_code && !before->is(tok::equal, tok::l_square, tok::less));
   const bool declarator = after->is(tok::star, tok::amp, tok::ampamp);
   const bool aliased = before->is(tok::equal) && before[-2].is(tok::kw_using);
   use.as_base |= in_base_list && after->is(tok::l_brace, tok::comma);
   use.as_namespace |= before->is(tok::kw_namespace) || (before->is(tok::equal) && before[-2].is(tok::kw_namespace));
+  use.as_cast |= before->is(tok::l_paren) && before[-1].text.empty() && after->is(tok::r_paren) &&
+                 (after[1].is(tok::identifier, tok::unknown, tok::numeric_constant, tok::string_literal) ||
+                  (after[1].is(tok::star, tok::amp) && !is_upper_case(after[-1].text)));
+  use.as_object |= after->is(tok::period, tok::arrow);
+  use.as_case |= before->is(tok::kw_case);
   // Of `using library::name;`, only the letter case says what it is.
   const bool imported = before->is(tok::kw_using) && after->is(tok::semi) && !after[-1].text.empty();
   use.called |= after->is(tok::l_paren) || (imported && llvm::isLower(after[-1].text.front()));
   use.as_type |= imported && !llvm::isLower(after[-1].text.front());
-  use.as_type |= use.as_base || aliased || before->is(tok::kw_new, tok::kw_typedef, tok::kw_const) ||
-                 after->is(tok::identifier, tok::l_brace, tok::kw_const) ||
-                 (declarator && (starts_declaration || is_parameter ||
+  const bool in_template_arguments =
+      before->is(tok::less) && before[-1].is(tok::identifier) && past_template_arguments(before);
+  use.as_type |= use.as_base || use.as_cast || aliased || before->is(tok::kw_new, tok::kw_typedef, tok::kw_const) ||
+                 after->is(tok::identifier, tok::l_brace, tok::kw_const, tok::kw_operator) ||
+                 (declarator && ((starts_declaration && !after[1].is(tok::numeric_constant)) || is_parameter ||
                                  after[1].is(tok::r_paren, tok::comma, tok::greater, tok::star))) ||
                  (before->is(tok::less, tok::comma) && after->is(tok::greater, tok::greatergreater)) ||
-                 (before->is(tok::less) && after->is(tok::comma, tok::l_paren) && before[-1].is(tok::identifier) &&
-                  past_template_arguments(before));
+                 (in_template_arguments && after->is(tok::comma, tok::l_paren));
 }
 
-/// Follows `a<…>::b::c` from its first name.
-void note_chain(const Word* word, NameUse* use) {
+void note_template_arguments(llvm::ArrayRef<Word> list, NameUse& use) {
+  use.as_template = true;
+  for (const auto& [index, item] : llvm::enumerate(items_of(list))) {
+    if (index < 8 && !item.empty() && item[0].is(tok::numeric_constant, tok::kw_true, tok::kw_false, tok::kw_sizeof))
+      use.numbers |= 1U << index;
+  }
+}
+
+/// Follows `a<…>::b::c` from its first name, and returns the last.
+NameUse& note_chain(const Word* word, NameUse* use) {
   const Word* before = word - 1;
   while (before->is(tok::coloncolon)) before -= before[-1].is(tok::identifier) ? 2 : 1;
   while (true) {
     const Word* after = word + 1;
     if (const Word* past = after->is(tok::less) ? past_template_arguments(after) : nullptr) {
-      use->as_template = true;
+      note_template_arguments({after + 1, past - 1}, *use);
       after = past;
     }
-    if (!after->is(tok::coloncolon) || !after[1].is(tok::identifier)) return note_use(before, after, *use);
+    if (!after->is(tok::coloncolon) || !after[1].is(tok::identifier)) {
+      note_use(before, after, *use);
+      return *use;
+    }
     word = after + 1;
     use = &use->members[word->text.str()];
   }
 }
 
-/// What an undefined macro here should expand to, if this is where one would stand.
-std::optional<std::string> macro_text(const Word* word) {
-  if (!is_upper_case(word->text)) return std::nullopt;
-  if (tok::isStringLiteral(word[-1].kind) || tok::isStringLiteral(word[1].kind)) return " \"\"";
-  if (!word->text.contains('_')) return std::nullopt;
-  if (word[-1].is(tok::kw_class, tok::kw_struct)) {
-    return word[1].is(tok::identifier) && word[2].is(tok::l_brace, tok::colon, tok::identifier) ? std::optional("")
-                                                                                                : std::nullopt;
-  }
-  if (!word[-1].is(tok::semi, tok::l_brace, tok::r_brace, tok::colon, tok::kw_extern, tok::kw_static, tok::identifier))
-    return {};
-  const auto starts_declaration = [](const Word* next) {
-    const bool keyword = !next->text.empty() && !next->is(tok::identifier, tok::unknown, tok::kw_const);
-    return keyword || (next->is(tok::identifier) &&
-                       (is_upper_case(next->text) || next[1].is(tok::identifier, tok::star, tok::amp)));
-  };
-  if (!word[1].is(tok::l_paren)) {
-    const bool qualified_type = word[1].is(tok::identifier) && word[1].text == "std";
-    return starts_declaration(word + 1) || word[1].is(tok::kw_const) || qualified_type ? std::optional("")
-                                                                                       : std::nullopt;
-  }
-  const Word* close = word + 1;
-  for (int depth = 1; depth > 0 && !close->is(tok::semi);) {
-    ++close;
-    depth += close->is(tok::l_paren) - close->is(tok::r_paren);
-  }
-  return close->is(tok::r_paren) && starts_declaration(close + 1) ? std::optional("(...)") : std::nullopt;
+/// The text of a macro whose meaning every platform's headers agree on.
+const char* usual_macro(llvm::StringRef name) {
+  return llvm::StringSwitch<const char*>(name)
+      .Case("TRUE", " 1")
+      .Case("FALSE", " 0")
+      .Cases({"TEXT", "_TEXT", "_T"}, "(text) text")
+      .Case("__int64", " long long")
+      .Default(nullptr);
 }
 
-bool holds_namespace(const NameUse& use) {
-  return use.as_namespace ||
-         llvm::any_of(use.members, [](const auto& member) { return holds_namespace(member.second); });
+/// The compiler's own header for a name of C. The C library's would settle its feature macros too early.
+const char* freestanding_header(llvm::StringRef name) {
+  return llvm::StringSwitch<const char*>(name)
+      .Cases({"bool", "true", "false"}, "<stdbool.h>")
+      .Cases({"NULL", "size_t", "ptrdiff_t", "wchar_t", "offsetof"}, "<stddef.h>")
+      .Cases({"va_list", "va_start", "va_arg", "va_end"}, "<stdarg.h>")
+      .Default(nullptr);
 }
 
-void declare(llvm::raw_ostream& out, const std::string& name, const NameUse& use, bool in_class, int& next_constant) {
-  const char* storage = in_class ? "static" : "extern";
-  if (use.is_global) {
-    out << "using ::" << name << ";\n";
-  } else if (!in_class &&
-             (holds_namespace(use) || (!use.members.empty() && !use.as_type && !use.as_template && !use.called))) {
-    out << "namespace " << name << " {\n";
-    for (const auto& [member, member_use] : use.members) declare(out, member, member_use, false, next_constant);
-    out << "}\n";
-  } else if (use.as_type || !use.members.empty()) {
-    // A derived class must not inherit every name, which would hide the functions that it calls.
-    const char* base = use.as_base ? "weir_stand_in" : "untyped";
-    out << (use.as_template ? "template <class...> " : "") << "struct " << name << " : " << base << " {\n";
-    out << "template <class... A> " << name << "(A&&...) {}\nusing " << base << "::operator=;\n";
-    for (const auto& [member, member_use] : use.members) {
-      if (member != name) declare(out, member, member_use, true, next_constant);
+class Extension {
+ public:
+  Extension(StandIns& stand_ins, const Shortfall& shortfall, Sema& sema, FileNames& files)
+      : stand_ins_(stand_ins),
+        shortfall_(shortfall),
+        sema_(sema),
+        files_(files),
+        own_(own_words(sema.getPreprocessor(), shortfall.inactive, files)) {}
+
+  /// What another header or another branch declares must get no stand-in, so these come in a round of their own.
+  bool include_more(llvm::function_ref<std::set<std::string>()> assumed_headers) {
+    const std::size_t before = stand_ins_.headers.size() + stand_ins_.macros.size();
+    if (!shortfall_.headers.empty()) {
+      const auto is_undefined = [&](llvm::StringRef name) { return !identifier(name)->hadMacroDefinition(); };
+      guess_platform_macros(own_, is_undefined, stand_ins_.macros);
     }
-    out << "};\n";
-  } else if (use.called || use.as_template) {
-    out << "template <class... T, class... A> " << (in_class ? "static " : "") << "untyped " << name << "(A&&...) {}\n";
-  } else if (is_upper_case(name)) {
-    out << "enum { " << name << " = " << next_constant++ << " };\n";
-  } else {
-    out << storage << " untyped " << name << ";\n";
+    bool lacks_standard = false, lacks_library = false;
+    for (const auto& [name, scope, is_type] : shortfall_.names) {
+      lacks_standard |= scope == "std" || scope.starts_with("std::") || (stand_ins_.is_cxx && name == "std");
+      lacks_library |= is_often_imported(name) || (name.size() > 2 && name[0] == 'Q' && llvm::isUpper(name[1]));
+    }
+    if (lacks_standard || lacks_library) stand_ins_.headers.merge(assumed_headers());
+    if (stand_ins_.headers.size() + stand_ins_.macros.size() > before) return true;
+    return lacks_standard && !std::exchange(stand_ins_.needs_newest_standard, true);
   }
-}
 
-void declare_cxx_base(llvm::raw_ostream& out, const std::map<std::string, NameUse>& members) {
-  out << "struct weir_stand_in { virtual ~weir_stand_in() {} };\n"
-         "struct untyped {\n"
-         "template <class... A> untyped(A&&...) {}\n"
-         "template <class T> operator T() const {}\n"
-         "template <class A> untyped& operator=(A&&) {}\n"
-         "template <class A> untyped& operator[](A&&) const {}\n"
-         "template <class... A> untyped operator()(A&&...) const {}\n"
-         "untyped& operator*() const {} untyped* operator->() const {} bool operator!() const {}\n"
-         "template <class A> friend untyped operator+(const A&, const untyped&) {}\n"
+  bool declare_more() {
+    const std::size_t before = stand_ins_.headers.size() + stand_ins_.macros.size();
+    const auto is_free = [&](llvm::StringRef name) { return may_be_macro(name) && !is_declared(name); };
+    guess_macros(own_, stand_ins_.is_cxx, is_free, stand_ins_.macros);
+    if (shortfall_.coroutine_support) {
+      // The text still goes where it went, in a function that now runs straight through.
+      stand_ins_.macros.insert(
+          {{"co_await", {}}, {"co_return", {" return"}}, {"co_yield", {" if (weir_number) return"}}});
+    }
+    // A declaration that names something unknown is dropped, and its own name then looks unknown too. So such a name
+    // waits until nothing else is lacking.
+    const llvm::StringSet<> own_names = seemingly_declared();
+    for (const Undeclared& each : shortfall_.names) {
+      if (!each.scope.empty() || !own_names.contains(each.name)) add(each);
+    }
+    for (const TagDecl* tag : shortfall_.definitions) add_definition(*tag);
+    add_called_macros();
+    const auto has_news = [&] {
+      return !fresh_.empty() || stand_ins_.headers.size() + stand_ins_.macros.size() > before;
+    };
+    if (!has_news()) {
+      for (const Undeclared& each : shortfall_.names) add(each);
+    } else if (!shortfall_.headers.empty()) {
+      add_unreported(own_names);
+    }
+    note_uses();
 
-         "untyped* begin() const {} untyped* end() const {} const char* c_str() const {}\n";
-  for (const auto& [name, use] : members) {
-    if (llvm::is_contained({"begin", "end", "c_str", "untyped"}, name)) continue;
-    // Static, so that each can also be reached through an alias of the class.
-    if (use.called) {
-      out << "template <class... T, class... A> static untyped " << name << "(A&&...) {}\n";
-    } else {
-      out << (use.as_type ? "typedef" : "static") << " untyped " << name << ";\n";
+    const auto is_function = [&](llvm::StringRef name) {
+      const NameUse* use = stand_in(name);
+      return use ? !use->as_type && may_be_macro(name) : is_upper_case(name) && is_free(name);
+    };
+    guess_macros_of_types(own_, is_function, [&](llvm::StringRef name) { return is_type(name); }, stand_ins_.macros);
+    add_called_macros();
+    return edit_files() || has_news();
+  }
+
+ private:
+  llvm::StringSet<> seemingly_declared() const {
+    llvm::StringSet<> names = own_.classes;
+    for (const Word& word : own_.words) {
+      if (!word.is(tok::identifier) || is_upper_case(word.text)) continue;
+      const Word *before = &word - 1, *after = &word + 1;
+      const bool after_type =
+          (before->is(tok::identifier) && !stand_ins_.macros.contains(before->text.str()) && before->text != "emit") ||
+          is_type_keyword(*before) || before->is(tok::greater, tok::star, tok::amp);
+      // With a sign before it, it may be an operand.
+      const bool is_operand = before->text.empty() && word.in_code && !after->is(tok::equal, tok::colon, tok::l_brace);
+      if (after_type && !is_operand && !after->is(tok::coloncolon, tok::identifier, tok::less, tok::star, tok::amp))
+        names.insert(word.text);
+    }
+    return names;
+  }
+
+  bool overwrite(SourceLocation location, llvm::StringRef text) {
+    const SourceManager& sources = sema_.getSourceManager();
+    const auto [file, offset] = sources.getDecomposedSpellingLoc(location);
+    const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+    if (!entry || !files_.is_own(sources.getSpellingLoc(location))) return false;
+    const std::string path = std::filesystem::path(entry->getName().str()).lexically_normal();
+    std::string& edited = stand_ins_.edited_files.try_emplace(path, sources.getBufferData(file)).first->second;
+    const unsigned length = Lexer::MeasureTokenLength(sources.getSpellingLoc(location), sources, sema_.getLangOpts());
+    if (length < text.size()) return false;
+    const std::string padded = text.str() + std::string(length - text.size(), ' ');
+    const bool differs = edited.compare(offset, length, padded) != 0;
+    edited.replace(offset, length, padded);
+    return differs;
+  }
+
+  /// A stand-in is no pointer, and `auto *` and all casts but one demand that.
+  bool edit_files() {
+    if (!stand_ins_.is_cxx || stand_ins_.scopes.empty()) return false;
+    bool edited = false;
+    for (const SourceLocation cast : shortfall_.casts) edited |= overwrite(cast, "WEIR_CAST");
+    for (const Word& word : own_.words) {
+      const Word* star = word.is(tok::kw_auto) ? &word + 1 + (&word)[1].is(tok::kw_const) : &word;
+      if (star != &word && star->is(tok::star) && star[1].is(tok::identifier, tok::kw_const))
+        edited |= overwrite(star->location, "");
+    }
+    return edited;
+  }
+
+  const IdentifierInfo* identifier(llvm::StringRef name) const { return &sema_.Context.Idents.get(name); }
+
+  DeclContext::lookup_result globals_named(llvm::StringRef name) const {
+    return sema_.Context.getTranslationUnitDecl()->lookup(identifier(name));
+  }
+
+  const NameUse* stand_in(llvm::StringRef name) const {
+    const auto scope = stand_ins_.scopes.find("");
+    if (scope == stand_ins_.scopes.end()) return nullptr;
+    const auto found = scope->second.members.find(name.str());
+    return found == scope->second.members.end() ? nullptr : &found->second;
+  }
+
+  /// Defining a name that a condition tests would choose other code, such as another system's.
+  bool may_be_macro(llvm::StringRef name) const {
+    return !own_.tested.contains(name) && !own_.classes.contains(name) && !own_.aliases.contains(name);
+  }
+
+  bool is_declared(llvm::StringRef name) const {
+    if (own_.aliases.contains(name)) return true;
+    // A macro after `class` is taken for the name of a class that is never defined.
+    return llvm::any_of(globals_named(name), [&](const NamedDecl* decl) {
+      const auto* tag = dyn_cast<TagDecl>(decl);
+      return !decl->isImplicit() && !decl->isInvalidDecl() && (!tag || tag->getDefinition() || !is_upper_case(name)) &&
+             (stand_ins_.is_cxx || !tag);
+    });
+  }
+
+  bool is_type(llvm::StringRef name) const {
+    if (const NameUse* use = stand_in(name)) return use->as_type;
+    return llvm::any_of(globals_named(name), [&](const NamedDecl* decl) {
+      return isa<TypedefNameDecl>(decl) || (stand_ins_.is_cxx && isa<TagDecl>(decl) && own_.classes.contains(name));
+    });
+  }
+
+  NameUse& entry_for(const std::string& scope, const std::string& name) {
+    const auto [entry, added] = stand_ins_.scopes[scope].members.try_emplace(name);
+    if (added) fresh_.emplace(entry->first, std::pair(ir::last_part(scope).str(), &entry->second));
+    return entry->second;
+  }
+
+  void add(const Undeclared& each) {
+    if (stand_ins_.macros.contains(each.name) || (each.scope.empty() && is_declared(each.name))) return;
+    const auto is_namespace = [](const NamedDecl* decl) { return isa<NamespaceDecl>(decl); };
+    if (!each.scope.empty() &&
+        llvm::none_of(globals_named(llvm::StringRef(each.scope).split("::").first), is_namespace))
+      return;
+    if (const char* header = freestanding_header(each.name); header && each.scope.empty()) {
+      stand_ins_.headers.insert(header);
+      return;
+    }
+    if (const char* text = usual_macro(each.name); text && each.scope.empty() && may_be_macro(each.name)) {
+      stand_ins_.macros[each.name] = {text};
+      return;
+    }
+    entry_for(each.scope, each.name).as_type |= each.is_type;
+  }
+
+  /// Clang says nothing of an unknown function or template whose arguments are broken too. Waiting until it does would
+  /// cost a round.
+  void add_unreported(const llvm::StringSet<>& own_names) {
+    const DeclContext* standard = sema_.getStdNamespace();
+    for (const Word& word : own_.words) {
+      if (!word.is(tok::identifier) || !shortfall_.not_found.contains(word.location) || own_names.contains(word.text))
+        continue;
+      const Word *before = &word - 1, *after = &word + 1;
+      const bool is_call = word.in_code && after->is(tok::l_paren);
+      if (before->is(tok::period, tok::arrow, tok::coloncolon) ||
+          !(is_call || (after->is(tok::less) && past_template_arguments(after))))
+        continue;
+      // A call may have found it through its arguments.
+      if (is_often_imported(word.text) || !standard || standard->lookup(identifier(word.text)).empty())
+        add({word.text.str()});
     }
   }
-  out << "};\n";
-}
+
+  void add_definition(const TagDecl& tag) {
+    const auto* space = dyn_cast<NamespaceDecl>(tag.getDeclContext());
+    if (tag.getDefinition() || stand_ins_.macros.contains(tag.getName().str())) return;
+    if (!stand_ins_.is_cxx) {
+      entry_for("struct", tag.getName().str()).as_tag = true;
+    } else if (tag.getDeclContext()->isFileContext() && !tag.isInAnonymousNamespace() && !tag.isInStdNamespace()) {
+      entry_for(space ? space->getQualifiedNameAsString() : "", tag.getName().str()).as_type = true;
+    }
+  }
+
+  void add_called_macros() {
+    for (const auto& [name, macro] : stand_ins_.macros) {
+      if (macro.calls_itself) entry_for("", name).called = true;
+    }
+  }
+
+  void note_uses() {
+    for (const Word& word : own_.words) {
+      stand_ins_.has_switch |= word.is(tok::kw_switch);
+      if (!word.is(tok::identifier)) continue;
+      const Word* before = &word - 1;
+      if (before->is(tok::period, tok::arrow, tok::coloncolon)) {
+        NameUse& member = stand_ins_.members[word.text.str()];
+        const Word* after = (&word)[1].is(tok::less) ? past_template_arguments(&word + 1) : &word + 1;
+        member.called |= after && after->is(tok::l_paren);
+        member.as_type |= after && before->is(tok::coloncolon) && after->is(tok::identifier, tok::amp);
+      }
+      if (before->is(tok::period, tok::arrow)) continue;
+      const bool is_qualified = before->is(tok::coloncolon) && before[-1].is(tok::identifier, tok::greater);
+      if (NameUse* aliased = is_qualified ? nullptr : aliased_.lookup(word.text);
+          aliased && (&word)[1].is(tok::coloncolon)) {
+        note_chain(&word, aliased);
+      }
+      for (const auto& [name, root] : llvm::make_range(fresh_.equal_range(word.text))) {
+        const bool is_in_its_scope = before[-1].text == root.first || own_.aliases.contains(before[-1].text);
+        if (is_qualified ? root.first.empty() || !is_in_its_scope : !root.first.empty() && own_.classes.contains(name))
+          continue;
+        NameUse& last = note_chain(&word, root.second);
+        const Word* first = &word;
+        while (first[-1].is(tok::coloncolon)) first -= first[-2].is(tok::identifier) ? 2 : 1;
+        if (first[-1].is(tok::equal) && first[-3].is(tok::kw_namespace)) aliased_[first[-2].text] = &last;
+      }
+    }
+    // After `using namespace`, a name written both with and without it must be one name.
+    const auto global = stand_ins_.scopes.find("");
+    if (global == stand_ins_.scopes.end()) return;
+    for (auto& [name, use] : global->second.members) {
+      if (!use.as_namespace) continue;
+      for (auto& [member, member_use] : use.members) member_use.is_global = member != name && stand_in(member);
+    }
+  }
+
+  StandIns& stand_ins_;
+  const Shortfall& shortfall_;
+  Sema& sema_;
+  FileNames& files_;
+  const OwnWords own_;
+  /// The names of this round, each with its innermost namespace.
+  std::multimap<llvm::StringRef, std::pair<std::string, NameUse*>> fresh_;
+  /// The namespaces among them, by own code's aliases for them.
+  llvm::StringMap<NameUse*> aliased_;
+};
 
 }  // namespace
 
-bool StandIns::extend(const std::vector<Undeclared>& undeclared, const Inactive& inactive, Sema& sema,
-                      FileNames& files) {
-  const auto [words, tested] = own_words(sema.getPreprocessor(), inactive, files);
-  // A declaration that names something unknown is dropped, and its own name then looks unknown too.
-  llvm::StringSet<> aliases;
-  for (const Word& word : words) {
-    if (word.is(tok::identifier) && (&word)[-1].is(tok::kw_using, tok::kw_namespace) && (&word)[1].is(tok::equal))
-      aliases.insert(word.text);
-  }
-  const auto is_declared = [&](llvm::StringRef name) {
-    if (aliases.contains(name)) return true;
-    const auto found = sema.Context.getTranslationUnitDecl()->lookup(&sema.Context.Idents.get(name));
-    // A macro after `class` is taken for the name of a class that is never defined.
-    return llvm::any_of(found, [&](const NamedDecl* decl) {
-      const auto* tag = dyn_cast<TagDecl>(decl);
-      return !decl->isImplicit() && !decl->isInvalidDecl() && (!tag || tag->getDefinition() || !is_upper_case(name)) &&
-             (is_cxx_ || !tag);
-    });
-  };
-
-  // A missing header may have brought Qt's classes along. Each has a header of its own name.
-  const auto is_qt_class = [](llvm::StringRef name) {
-    return name.size() > 2 && name[0] == 'Q' && llvm::isUpper(name[1]);
-  };
-  if (headers_.empty() && llvm::any_of(undeclared, [&](const Undeclared& each) { return is_qt_class(each.name); })) {
-    for (const Word& word : words) {
-      if (word.is(tok::identifier) && is_qt_class(word.text)) headers_.insert(word.text.str());
-    }
-    if (!headers_.empty()) return true;
-  }
-
-  const std::size_t macros_before = macros_.size();
-  for (const Word& word : words) {
-    const auto text = word.is(tok::identifier) ? macro_text(&word) : std::nullopt;
-    if (text && !tested.contains(word.text) && !is_declared(word.text) &&
-        !scopes_[""].members.contains(word.text.str()))
-      macros_.emplace(word.text, *text);
-  }
-  // Qt's own keywords come with this macro.
-  if (macros_.contains("Q_OBJECT")) macros_.insert({{"signals", " public"}, {"slots", ""}, {"emit", ""}});
-  bool extended = macros_.size() > macros_before;
-
-  std::multimap<llvm::StringRef, std::pair<bool, NameUse*>> fresh;
-  for (const Undeclared& each : undeclared) {
-    if (each.scope == "std" || each.scope.starts_with("std::") || (is_cxx_ && each.name == "std")) {
-      if (!std::exchange(needs_newest_standard_, true)) return true;
-    }
-    if (macros_.contains(each.name) || (each.scope.empty() && is_declared(each.name))) continue;
-    const auto [entry, added] = scopes_[each.scope].members.try_emplace(each.name);
-    entry->second.as_type |= each.is_type && added;
-    if (added) fresh.emplace(entry->first, std::pair(!each.scope.empty(), &entry->second));
-    extended |= added;
-  }
-  for (const Word& word : words) {
-    if (!word.is(tok::identifier)) continue;
-    const Word* before = &word - 1;
-    if (before->is(tok::period, tok::arrow, tok::coloncolon)) {
-      NameUse& member = members_[word.text.str()];
-      const Word* after = (&word)[1].is(tok::less) ? past_template_arguments(&word + 1) : &word + 1;
-      member.called |= after && after->is(tok::l_paren);
-      member.as_type |= after && before->is(tok::coloncolon) && after->is(tok::identifier, tok::amp);
-    }
-    for (const auto& [name, root] : llvm::make_range(fresh.equal_range(word.text))) {
-      if (!before->is(tok::period, tok::arrow) && root.first == before->is(tok::coloncolon))
-        note_chain(&word, root.second);
-    }
-  }
-  // After `using namespace`, a name written both with and without it must be one name.
-  for (auto& [name, use] : scopes_[""].members) {
-    if (!use.as_namespace) continue;
-    for (auto& [member, member_use] : use.members)
-      member_use.is_global = member != name && scopes_[""].members.contains(member);
-  }
-  std::erase_if(scopes_, [](const auto& scope) { return scope.second.members.empty(); });
-  return extended;
+bool extend(StandIns& stand_ins, const Shortfall& shortfall,
+            llvm::function_ref<std::set<std::string>()> assumed_headers, Sema& sema, FileNames& files) {
+  Extension extension(stand_ins, shortfall, sema, files);
+  return extension.include_more(assumed_headers) || extension.declare_more();
 }
 
-std::string StandIns::header() const {
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  out << "#pragma clang system_header\n";
-  if (needs_newest_standard_) {
-    for (const char* name : {"algorithm",  "array",    "atomic",        "chrono",        "condition_variable",
-                             "cstdint",    "cstdio",   "cstdlib",       "cstring",       "deque",
-                             "filesystem", "fstream",  "functional",    "future",        "iomanip",
-                             "iostream",   "list",     "map",           "memory",        "mutex",
-                             "numeric",    "optional", "queue",         "set",           "sstream",
-                             "string",     "thread",   "unordered_map", "unordered_set", "utility",
-                             "variant",    "vector"}) {
-      out << "#include <" << name << ">\n";
-    }
+std::vector<std::string> names_in(const StandIns& stand_ins) {
+  std::set<std::string> names;
+  for (const auto& [scope, use] : stand_ins.scopes) {
+    for (const auto& [name, member] : use.members)
+      names.insert(scope.empty() || member.as_tag ? name : std::string(scope).append("::").append(name));
   }
-  for (const std::string& name : headers_)
-    out << "#if __has_include(<" << name << ">)\n#include <" << name << ">\n#endif\n";
-  int next_constant = 1;
-  if (is_cxx_) {
-    if (!scopes_.empty()) declare_cxx_base(out, members_);
-    for (const auto& [scope, names] : scopes_) {
-      if (!scope.empty()) out << "namespace " << scope << " {\n";
-      for (const bool namespaces : {false, true}) {
-        for (const auto& [name, use] : names.members) {
-          if (use.as_namespace == namespaces) declare(out, name, use, false, next_constant);
-        }
-      }
-      if (!scope.empty()) out << "}\n";
-    }
-  } else if (scopes_.contains("")) {
-    out << "struct untyped {\n";
-    for (const auto& member : members_) out << "struct untyped *" << member.first << ";\n";
-    out << "};\n";
-    for (const auto& [name, use] : scopes_.at("").members) {
-      if (use.as_type) {
-        out << "typedef struct untyped " << name << ";\n";
-      } else if (use.called) {
-        out << "__attribute__((overloadable)) struct untyped *" << name << "(...);\n";
-      } else {
-        out << "enum { " << name << " = " << next_constant++ << " };\n";
-      }
-    }
-  }
-  for (const auto& [name, expansion] : macros_) out << "#define " << name << expansion << "\n";
-  return text;
-}
-
-std::vector<std::string> StandIns::names() const {
-  std::vector<std::string> result;
-  for (const auto& [scope, names] : scopes_) {
-    for (const auto& member : names.members) result.push_back((scope.empty() ? "" : scope + "::") + member.first);
-  }
-  llvm::append_range(result, llvm::make_first_range(macros_));
-  return result;
+  for (const auto& macro : stand_ins.macros) names.insert(macro.first);
+  return {names.begin(), names.end()};
 }
 
 }  // namespace weir::frontend

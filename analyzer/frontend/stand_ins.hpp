@@ -3,23 +3,17 @@
 // any use, guessed from how the code writes it. Rules then still match by name.
 #pragma once
 
-#include <clang/Basic/SourceLocation.h>
-
-#include <map>
 #include <set>
-#include <string>
-#include <vector>
+
+#include "analyzer/frontend/assumed_headers.hpp"
+#include "analyzer/frontend/macro_guesses.hpp"
 
 namespace clang {
 class Sema;
-}
+class TagDecl;
+}  // namespace clang
 
 namespace weir::frontend {
-
-class FileNames;
-
-/// The end of each stretch of own code that an `#if` leaves out, by its start.
-using Inactive = std::map<clang::SourceLocation, clang::SourceLocation>;
 
 struct Undeclared {
   std::string name;
@@ -28,37 +22,58 @@ struct Undeclared {
   bool is_type = false;
 };
 
+/// What one parse lacked.
+struct Shortfall {
+  std::vector<std::string> headers;
+  std::vector<Undeclared> names;
+  /// Where a name was looked for in vain, which need not be an error.
+  std::set<clang::SourceLocation> not_found;
+  /// Classes that were used whole where they were only declared.
+  std::vector<const clang::TagDecl*> definitions;
+  /// The keywords of the casts that failed.
+  std::vector<clang::SourceLocation> casts;
+  /// A coroutine's type, or something that it awaits, is not one that the language accepts.
+  bool coroutine_support = false;
+  Inactive inactive;
+};
+
 /// How own code uses a name, and the names that it writes after it with `::`.
 struct NameUse {
-  bool as_type = false, as_base = false, as_namespace = false, as_template = false, called = false;
+  bool as_type = false, as_base = false, as_namespace = false, as_template = false, as_case = false;
+  bool as_object = false, called = false;
+  /// In C: it is written after `struct`; or something is cast to it, so it is no struct.
+  bool as_tag = false, as_cast = false;
   /// It is also declared outside its namespace.
   bool is_global = false;
+  /// A bit for each of its template arguments that is a number.
+  std::uint8_t numbers = 0;
   std::map<std::string, NameUse> members;
 };
 
-class StandIns {
- public:
-  explicit StandIns(bool is_cxx) : is_cxx_(is_cxx) {}
-
-  /// Adds stand-ins for what a parse lacked. False if there is nothing new to try.
-  bool extend(const std::vector<Undeclared>& undeclared, const Inactive& inactive, clang::Sema& sema, FileNames& files);
-
-  bool empty() const { return scopes_.empty() && macros_.empty() && headers_.empty() && !needs_newest_standard_; }
-  /// The code uses a part of the standard library that its standard or its includes do not bring.
-  bool needs_newest_standard() const { return needs_newest_standard_; }
-  std::string header() const;
-  std::vector<std::string> names() const;
-
- private:
-  bool is_cxx_;
-  bool needs_newest_standard_ = false;
+/// What a unit is parsed behind.
+struct StandIns {
+  bool is_cxx = true;
+  /// The code uses a part of the standard library that its standard does not have.
+  bool needs_newest_standard = false;
+  bool has_switch = false;
   /// Included where they exist.
-  std::set<std::string> headers_;
+  std::set<std::string> headers;
   /// By namespace.
-  std::map<std::string, NameUse> scopes_;
-  std::map<std::string, std::string> macros_;
+  std::map<std::string, NameUse> scopes;
+  Macros macros;
   /// Every name written after `.`, `->` or `::`.
-  std::map<std::string, NameUse> members_;
+  std::map<std::string, NameUse> members;
+  /// Own files, with the words that no declaration can make acceptable overwritten. Every position stays as it was.
+  project::Buffers edited_files;
+
+  bool empty() const { return scopes.empty() && macros.empty() && headers.empty() && !needs_newest_standard; }
 };
+
+/// Adds stand-ins for what a parse lacked. False if there is nothing new to try.
+bool extend(StandIns& stand_ins, const Shortfall& shortfall,
+            llvm::function_ref<std::set<std::string>()> assumed_headers, clang::Sema& sema, FileNames& files);
+
+std::string header_for(const StandIns& stand_ins);
+std::vector<std::string> names_in(const StandIns& stand_ins);
 
 }  // namespace weir::frontend

@@ -112,6 +112,7 @@ class Includes::Walk {
   void note_system(const File& from, const Include& include, const SystemHeader& header, Reach reach) {
     if (header.place == Place::missing) {
       closure.missing += include.name + '\n';
+      if (reach == Reach::direct && listed_.insert(&closure).second) closure.library_includes.emplace_back();
       return;
     }
     for (const std::string& folder : header.folders) add_folder({Kind::after, folder});

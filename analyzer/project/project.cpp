@@ -145,6 +145,10 @@ class Discovery {
     // Units that call each other must agree on the standard library's types.
     const bool libcxx = any(&Closure::needs_libcxx);
     const bool uses_fmt = any(&Closure::uses_fmt);
+    const bool uses_asio = llvm::any_of(units_, [](const Candidate& unit) {
+      return llvm::any_of(unit.closure.library_includes,
+                          [](const LibraryInclude& each) { return llvm::StringRef(each.header).contains("asio"); });
+    });
     std::vector<Flags*> inferred;
     std::vector<llvm::ArrayRef<File*>> files;
     for (Candidate& unit : units_) {
@@ -167,6 +171,12 @@ class Discovery {
       } else if (uses_fmt) {
         // Clang 22 rejects the compile-time format checks of fmt before 11.1.
         flags.macros.emplace("FMT_CONSTEVAL", "-DFMT_CONSTEVAL=");
+      }
+      // Debian 12's Asio looks for a header that Clang's coroutines no longer have.
+      if (is_cxx(unit) && uses_asio &&
+          (flags.cxx_standard.empty() || llvm::StringRef(flags.cxx_standard).contains("++2"))) {
+        for (const std::string name : {"ASIO_HAS_CO_AWAIT", "BOOST_ASIO_HAS_CO_AWAIT"})
+          flags.macros.emplace(name, "-D" + name);
       }
     }
   }

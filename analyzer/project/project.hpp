@@ -48,7 +48,7 @@ struct Unit {
   std::vector<std::string> flags;
   /// -I, -iquote, -isystem and -idirafter, each joined to an absolute path; and `-include`, then its file.
   std::vector<std::string> include_flags;
-  /// In the order in which they are first included, directly or through own headers. None is missing.
+  /// In the order in which they are first included, directly or through own headers. An empty one for all missing.
   std::vector<LibraryInclude> library_includes;
   /// The own files that it may include, and itself first.
   std::vector<std::string> own_files;

@@ -412,7 +412,8 @@ models:
       operator[] at: return this[a0]
       value@_,_: return either(this[a0], a1)
       operator(): return call(this, a0..)
-      operator* operator-> operator_cast get@ value@ c_str data str string: return this
+      operator* operator_cast get@ value@ c_str data str string: return this
+      operator->: return &this
       begin end: return &this[]
       push_back emplace_back push: push(this, a0)
       ? operator== operator!= operator< operator> operator<= operator>= operator! operator&& operator|| operator_bool size

@@ -60,7 +60,7 @@ models:
   - in: asio
     functions:
       post dispatch defer: later(a0); later(a1)
-      co_spawn: later(a2, unknown, either(a1, later(a1)))
+      co_spawn: later(a2, unknown, either(a1, later(a1))); return mix(a1, later(a1))
       spawn: later(a1)
       bind_executor: return a1
       io_context::run io_context::run_one io_context::poll thread_pool::join thread_pool::wait: wait()

@@ -61,6 +61,20 @@ TEST_F(Frontend, GivesTheSameIrHoweverItIsRun) {
   EXPECT_EQ(listing_of(joined), plain);
 }
 
+TEST_F(Frontend, GivesTheSameIrBehindAMissingHeader) {
+  write_program();
+  // It relies on the missing header for <string> and <vector>, which the shared header has for other reasons.
+  for (const char* file : {"c.cpp", "d.cpp"}) {
+    tree.write(file,
+               "#include <gone.h>\nGONE_API std::size_t count(gone::Text text, vector<std::string> words) {\n"
+               "  auto* first = gone_first(text);\n  return words.at(first->index).size();\n}\n");
+  }
+  const std::string plain = listing_of(lower({.share_headers = false}, /*cached=*/false));
+  EXPECT_THAT(plain, HasSubstr("std::vector::at"));
+  EXPECT_THAT(plain, HasSubstr("gone_first"));
+  EXPECT_EQ(listing_of(lower({.jobs = 2}, /*cached=*/false)), plain);
+}
+
 TEST_F(Frontend, ParsesAgainOnlyWhatAnEditReaches) {
   write_program();
   lower();

@@ -63,7 +63,7 @@ TEST_F(ProjectTest, LibraryIncludesAreTheUnconditionalOnesInOrder) {
          {"a.h", "#ifndef A_H\n#define A_H\n#include <vector>\n#endif\n"},
          {"Vendor/lib.h", "#include <array>\n"}});
   EXPECT_THAT(unit("a.cpp").library_includes,
-              ElementsAre(LibraryInclude{"<vector>", ""},
+              ElementsAre(LibraryInclude{"<vector>", ""}, LibraryInclude{},
                           LibraryInclude{'"' + (root_ / "Vendor/lib.h").string() + '"', "#define ON 1\n"}));
 }
 
