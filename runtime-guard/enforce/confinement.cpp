@@ -13,9 +13,6 @@ namespace {
 using Access = sandbox::Ruleset::Access;
 using Paths = std::vector<std::string>;
 
-/// Later versions also cut a server off from the terminal and from the sockets of databases.
-constexpr int newest_useful_abi = 3;
-
 constexpr const char* home_credentials[] = {".ssh",
                                             ".gnupg",
                                             ".aws",
@@ -106,7 +103,8 @@ sandbox::Ruleset confinement_for(const Settings& settings) {
         "Landlock is unavailable; use Linux 5.13 or later with 'landlock' in lsm=, or choose "
         "--dangerously-without-landlock");
   }
-  sandbox::Ruleset ruleset(std::min(abi, newest_useful_abi));
+  // Later versions also cut a server off from the terminal and from the sockets of databases.
+  sandbox::Ruleset ruleset(std::min(abi, landlock_abi_for_truncation));
   const rules::GuardPolicy& guard = settings.guard;
   const Paths hidden = hidden_paths(guard);
   ruleset.allow("/", Access::list);

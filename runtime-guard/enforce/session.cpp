@@ -179,6 +179,10 @@ void Session::announce(const std::vector<std::string>& command) {
       (ruleset_
            ? "on, so credentials are unreadable and writes go only to the roots and " + listed(settings.guard.write)
            : "OFF"));
+  if (ruleset_ && sandbox::kernel_landlock_abi() < landlock_abi_for_truncation) {
+    say("before Linux 6.2, Landlock does not keep the server from truncating a file outside those; only the sink "
+        "checks do");
+  }
   write_log(Json{
       {"version", log_version},
       {"event", "start"},
