@@ -10,6 +10,11 @@ add_executable(weir-sandbox
 target_link_libraries(weir-sandbox PRIVATE weir_sandbox_common)
 weir_helper_program(weir-sandbox)
 weir_quick_start(weir-sandbox)
+if(WEIR_SANITIZE MATCHES thread)
+  # The helper has one thread, and that sanitizer cannot follow its clone() into new namespaces.
+  target_compile_options(weir_sandbox_common PUBLIC -fno-sanitize=thread)
+  target_link_options(weir-sandbox PRIVATE -fno-sanitize=thread)
+endif()
 
 add_executable(weir-proxy proxy/gate.cpp proxy/main.cpp)
 target_link_libraries(weir-proxy PRIVATE weir_sandbox_common weir_address -pthread)

@@ -15,6 +15,9 @@ void inspect_rendering(const Item& item, std::string_view text) {
     auto& target = *static_cast<Rendering*>(into);
     if (target.html.size() <= target.limit) target.html.append(piece, size);
   };
+  // md4c 0.4 reads past the end of a text that stops inside a link.
+  const std::string ended = text.ends_with('\n') ? "" : std::string(text) + '\n';
+  if (!ended.empty()) text = ended;
   if (md_html(text.data(), text.size(), append, &rendering, MD_DIALECT_COMMONMARK, 0) != 0 ||
       rendering.html.size() > rendering.limit) {
     return item.flag(Hazard::uninspectable, "the Markdown cannot be rendered");
