@@ -21,6 +21,7 @@ endfunction()
 find_package(nlohmann_json REQUIRED)
 weir_guard_subcommand(doctor LIBRARIES nlohmann_json::nlohmann_json
   SOURCES doctor/attempts.cpp doctor/canaries.cpp doctor/escape_calls.cpp doctor/main.cpp doctor/probes.cpp)
+weir_without_leak_check(weir-guard-doctor)
 add_library(weir_relay STATIC ../enforce/relay.cpp)
 target_link_libraries(weir_relay PUBLIC weir_messages weir_session)
 weir_guard_subcommand(run SOURCES ../enforce/run_main.cpp LIBRARIES weir_relay)

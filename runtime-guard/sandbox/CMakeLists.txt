@@ -10,6 +10,7 @@ add_executable(weir-sandbox
 target_link_libraries(weir-sandbox PRIVATE weir_sandbox_common)
 weir_helper_program(weir-sandbox)
 weir_quick_start(weir-sandbox)
+weir_without_leak_check(weir-sandbox)
 if(WEIR_SANITIZE MATCHES thread)
   # The helper has one thread, and that sanitizer cannot follow its clone() into new namespaces.
   target_compile_options(weir_sandbox_common PUBLIC -fno-sanitize=thread)

@@ -24,3 +24,11 @@ function(weir_quick_start target)
     target_link_options(${target} PRIVATE -static-pie LINKER:--gc-sections)
   endif()
 endfunction()
+
+# weir_without_leak_check(TARGET) is for a program that ends under seccomp or Landlock, where that check cannot use ptrace.
+function(weir_without_leak_check target)
+  if(WEIR_SANITIZE MATCHES address)
+    file(CONFIGURE OUTPUT no_leak_check.c CONTENT "int __lsan_is_turned_off(void) { return 1; }\n")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/no_leak_check.c)
+  endif()
+endfunction()

@@ -83,12 +83,15 @@ int run(std::span<char*> arguments) {
 }  // namespace weir::serve
 
 int main(int count, char** arguments) {
+  int status = 2;
   try {
-    return weir::serve::run(std::span(arguments, count));
+    status = weir::serve::run(std::span(arguments, count));
   } catch (const weir::cli::UsageError& error) {
     std::fprintf(stderr, "weir-guard: %s. See `weir-guard serve --help`.\n", error.what());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "weir-guard: %s\n", error.what());
   }
-  return 2;
+  // A sanitizer's leak check waits for a child of its own.
+  std::signal(SIGCHLD, SIG_DFL);
+  return status;
 }

@@ -8,6 +8,7 @@ target_compile_definitions(enforce_linked_test PRIVATE WEIR_POSTGRES_BIN="${WEIR
 add_executable(enforce_c_test c_api_test.c)
 target_link_libraries(enforce_c_test PRIVATE Weir::enforce)
 set_target_properties(enforce_c_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+weir_without_leak_check(enforce_c_test)
 add_test(NAME enforce_c_test COMMAND enforce_c_test ${CMAKE_CURRENT_BINARY_DIR})
 
 # The mappers' fixture installs the MCP client and the official servers.
