@@ -109,12 +109,19 @@ TEST_F(Lifecycle, FiveThousandRunsLeaveNothing) {
 }
 
 TEST_F(Lifecycle, AKilledCallerLeavesNothing) {
+  // The kills must reach past the start-up, however slow this build and machine are.
+  const auto start = std::chrono::steady_clock::now();
+  ASSERT_EQ(Process(guard({"sandbox", "--", "true"})).finish().status, 0);
+  const auto span =
+      std::max<std::chrono::nanoseconds>(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(12));
+  ASSERT_NO_FATAL_FAILURE(reap_orphans());
+  helpers.clear();
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   for (int round = 0; round < 200; ++round) {
     Words command = guard({"sandbox", "--tier", round % 4 == 0 ? "weaker-without-namespaces" : "full", "--"});
     command.insert(command.end(), busy.begin(), busy.end());
     Process caller(command);
-    std::this_thread::sleep_for(std::chrono::microseconds(random() % 12'000));
+    std::this_thread::sleep_for(span * (random() % 1000) / 1000);
     kill(caller.pid(), SIGKILL);
     ASSERT_EQ(caller.finish().status, 128 + SIGKILL);
     ASSERT_NO_FATAL_FAILURE(reap_orphans());
