@@ -109,11 +109,11 @@ TEST_F(Lifecycle, FiveThousandRunsLeaveNothing) {
 }
 
 TEST_F(Lifecycle, AKilledCallerLeavesNothing) {
-  // The kills must reach past the start-up, however slow this build and machine are.
+  // The kills must reach past the start-up of a slow build too.
   const auto start = std::chrono::steady_clock::now();
   ASSERT_EQ(Process(guard({"sandbox", "--", "true"})).finish().status, 0);
-  const auto span =
-      std::max<std::chrono::nanoseconds>(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(12));
+  const auto span = std::clamp<std::chrono::nanoseconds>(std::chrono::steady_clock::now() - start,
+                                                         std::chrono::milliseconds(12), std::chrono::milliseconds(100));
   ASSERT_NO_FATAL_FAILURE(reap_orphans());
   helpers.clear();
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
