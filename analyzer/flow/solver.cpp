@@ -9,7 +9,7 @@ namespace {
 
 /// A recursive function whose summary grows more often than this loses detail.
 constexpr unsigned max_growths = 10;
-constexpr unsigned max_depth = 8;
+constexpr unsigned max_specialisation_depth = 8, max_early_depth = 100;
 constexpr std::size_t max_specialisations = 2000;
 /// What a function may spend at each detail, and then a whole cycle of them. A billion units take about a second.
 constexpr std::int64_t work_per_function = 4'000'000, work_per_instruction = 40'000;
@@ -106,8 +106,9 @@ std::shared_ptr<const Summary> Solver::summary(FunctionId function) {
   }
   progress.called = true;
   // A function that is called by name, as a hook or a slot is, may come later in the order.
-  if (!progress.summary && depth_ < max_depth) {
-    const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
+  if (!progress.summary && !progress.is_early && early_depth_ < max_early_depth) {
+    const llvm::SaveAndRestore deeper(early_depth_, early_depth_ + 1);
+    progress.is_early = true;
     analyse(function);
   }
   return progress.summary;
@@ -122,7 +123,7 @@ std::shared_ptr<const Summary> Solver::specialised(FunctionId function, const Bi
   Progress& progress = progress_[function];
   auto& known = progress.specialisations;
   if (const auto found = known.find(key); found != known.end()) return found->second;
-  if (known.size() == max_specialisations || depth_ == max_depth || progress.special_budget <= 0)
+  if (known.size() == max_specialisations || depth_ == max_specialisation_depth || progress.special_budget <= 0)
     return progress.summary;
   // A recursive call with the same constants gets the general summary.
   known[key] = progress.summary;

@@ -60,6 +60,8 @@ class Solver {
     std::uint32_t component = 0;
     /// Whether a function outside its own cycle calls it.
     bool called = false;
+    /// Whether it was needed before its turn.
+    bool is_early = false;
     /// Those in its own cycle that used its summary.
     llvm::SmallSetVector<FunctionId, 2> readers;
   };
@@ -72,7 +74,7 @@ class Solver {
   std::uint32_t component_ = 0;
   /// The function of the current component that is being analysed.
   FunctionId current_ = 0;
-  unsigned depth_ = 0;
+  unsigned depth_ = 0, early_depth_ = 0;
   llvm::DenseMap<std::pair<Site, const rules::Source*>, std::uint32_t> origin_ids_;
   std::unordered_set<std::size_t> finished_uses_;
   std::map<std::pair<const ir::Instruction*, ir::Name>, ir::Instruction> direct_calls_;
