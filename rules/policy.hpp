@@ -45,6 +45,7 @@ struct Source {
   bool process = false;
   bool built_in = false;
 
+  bool gives_reply() const { return what == "reply text"; }
   bool gives_arguments() const { return what.ends_with("tool arguments"); }
 };
 

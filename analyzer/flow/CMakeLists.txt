@@ -1,5 +1,5 @@
 add_library(weir_flow STATIC
-  calls.cpp catalog.cpp commands.cpp field_graph.cpp fields.cpp flow.cpp formats.cpp frame.cpp instructions.cpp
+  allocators.cpp calls.cpp catalog.cpp commands.cpp field_graph.cpp fields.cpp flow.cpp formats.cpp frame.cpp instructions.cpp
   interpreter.cpp library_calls.cpp memory.cpp messages.cpp model_containers.cpp model_run.cpp needed_stores.cpp
   path.cpp program.cpp registrations.cpp shared_memory.cpp shared_state.cpp solver.cpp source_pools.cpp
   substitution.cpp summarise.cpp summary.cpp text.cpp tool_names.cpp trace.cpp unknown_call.cpp value.cpp wiring.cpp

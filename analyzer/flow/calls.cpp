@@ -1,6 +1,7 @@
 // Calls to functions that have a body: directly, virtually, or through something stored.
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "analyzer/flow/allocators.hpp"
 #include "analyzer/flow/interpreter.hpp"
 #include "analyzer/flow/substitution.hpp"
 
@@ -228,6 +229,16 @@ Value Interpreter::call_own(FunctionId callee, Terms arguments, bool weak, const
   const std::shared_ptr<const Summary> summary = solver_.summary(callee);
   if (!summary) return nullptr;
   const ir::Function& code = solver_.program.function(callee);
+  const Allocation allocation = summary->uses.empty() ? allocation_by(code) : Allocation::none;
+  if (allocation == Allocation::frees) return nullptr;
+  if (allocation == Allocation::makes) return pointer_to({scratch(nullptr)});
+  if (allocation == Allocation::resizes) {
+    Value block = pointer_to({scratch(nullptr)});
+    for (const auto& [index, argument] : llvm::enumerate(llvm::ArrayRef(arguments).take_front(code.parameter_count))) {
+      if (code.parameter(index).type.is(ir::Type::opaque)) block = join(block, value_of(argument));
+    }
+    return block;
+  }
   if (code.is(ir::Function::variadic) && arguments.size() + 1 >= code.parameter_count) {
     Parts list;
     for (std::uint32_t index = 0; code.parameter_count - 1 + index < arguments.size(); ++index) {

@@ -55,6 +55,11 @@ bool sounds_like_a_defence(ir::Name function) {
                       [&](const char* word) { return name.contains_insensitive(word); });
 }
 
+bool is_picked_from_storage(const Flow& flow) {
+  const auto stored = std::ranges::find(flow.trace, TraceStep::Kind::shared, &TraceStep::kind);
+  return std::ranges::find(stored, flow.trace.end(), TraceStep::Kind::pick, &TraceStep::kind) != flow.trace.end();
+}
+
 class FlowBuilder {
  public:
   FlowBuilder(const Solver& solver, ToolNames& tool_names)
@@ -86,11 +91,19 @@ class FlowBuilder {
     flow.quoting = quoting_after(flow.before, hit.rule);
 
     add_trace(flow, hops, hole.cleared & rules::bit_of(hit.rule));
-    // A callback that reads the model's reply is no tool, whatever word it was made beside.
-    const bool reads_reply = source_function == program_.function_at(entry) && origin.source->built_in &&
-                             !origin.source->gives_arguments() && handler.is(ir::Function::lambda);
+    // What reads the model's reply is no tool, whatever word it was made beside or has tested.
+    const bool reads_reply = source_function == program_.function_at(entry) && origin.source->gives_reply();
     if (!reads_reply) flow.tool = ir::text_of(tool_of(entry, hops));
     return flow;
+  }
+
+  void credit_to_source(Flow& flow, const Hit& hit) const {
+    const ir::Function& reader =
+        program_.function(program_.function_at(solver_.origins[hit.spelling[hit.hole].id].site));
+    flow.entry = ir::text_of(reader.name);
+    flow.entry_position = reader.position;
+    flow.tool.clear();
+    flow.argument.clear();
   }
 
  private:
@@ -180,11 +193,21 @@ std::vector<Hit> distinct_hits(std::vector<Hit> pooled, SourcePools& pools) {
   return hits;
 }
 
-std::vector<Flow> distinct_flows(const Solver& solver, ToolNames& tool_names, const std::vector<Hit>& hits) {
+std::vector<Flow> distinct_flows(const Solver& solver, ToolNames& tool_names, const std::vector<Tool>& tools,
+                                 const std::vector<Hit>& hits) {
+  constexpr unsigned crowd = 16;
+  llvm::DenseMap<Site, unsigned> counts;
+  for (const Hit& hit : hits) ++counts[hit.site];
   std::vector<Flow> flows;
   FlowBuilder builder(solver, tool_names);
   for (const Hit& hit : hits) {
-    if (std::optional<Flow> flow = builder.build(hit)) flows.push_back(std::move(*flow));
+    std::optional<Flow> flow = builder.build(hit);
+    if (!flow) continue;
+    // Where stored text is read back by many keys, those are no tool's arguments, and the source says more.
+    if (counts[hit.site] > crowd && is_picked_from_storage(*flow) &&
+        !std::ranges::binary_search(tools, flow->tool, {}, &Tool::name))
+      builder.credit_to_source(*flow, hit);
+    flows.push_back(std::move(*flow));
   }
   std::ranges::sort(flows, {}, [](const Flow& flow) {
     return std::tuple(identity_of(flow), flow.guessed, flow.trace.size(), order_of(flow.trace[0].position));
@@ -230,7 +253,8 @@ Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const O
   if (shared.is_widened()) result.widened.emplace_back("(shared state)");
   ToolNames tool_names(solver);
   result.tools = tool_names.all();
-  result.flows = distinct_flows(solver, tool_names, distinct_hits(find_hits(uses, policy.programs), shared.pools));
+  result.flows =
+      distinct_flows(solver, tool_names, result.tools, distinct_hits(find_hits(uses, policy.programs), shared.pools));
   result.functions = program.size();
   for (const Origin& origin : solver.origins)
     result.sources.push_back({program.position_of(origin.site), origin.source->what});

@@ -115,6 +115,12 @@ class FunctionLowering {
   ir::Place member_place(ir::Place object, const clang::ValueDecl* member);
   ir::Place character_place(const Expr* expr);
   ir::Operand this_pointer();
+  void conditional(const clang::AbstractConditionalOperator& expr, llvm::function_ref<void(const Expr*)> arm);
+  void initialise_list(const ir::Place& target, clang::QualType type, Arguments items, const clang::FieldDecl* only);
+  void closure(const ir::Place& target, const clang::LambdaExpr& lambda);
+  ir::Operand allocate(const Expr* init, clang::QualType type);
+
+  // lower_operator.cpp
   ir::Operand cast(const clang::CastExpr& expr);
   std::optional<ir::Place> recast(const Expr* pointer, clang::QualType to);
   ir::Operand atomic(const clang::AtomicExpr& expr);
@@ -123,10 +129,6 @@ class FunctionLowering {
   ir::Place assign(const clang::BinaryOperator& expr);
   ir::Operand arithmetic(bool adds, ir::Type type, const ir::Operand& left, const ir::Operand& right);
   ir::Operand advance(const ir::Operand& pointer, const ir::Operand& amount);
-  void conditional(const clang::AbstractConditionalOperator& expr, llvm::function_ref<void(const Expr*)> arm);
-  void initialise_list(const ir::Place& target, clang::QualType type, Arguments items, const clang::FieldDecl* only);
-  void closure(const ir::Place& target, const clang::LambdaExpr& lambda);
-  ir::Operand allocate(const Expr* init, clang::QualType type);
 
   // lower_call.cpp
   ir::Operand function_operand(const clang::FunctionDecl* function);
@@ -181,6 +183,9 @@ class FunctionLowering {
   /// The calls whose result is being assigned to.
   llvm::SmallPtrSet<const Expr*, 4> written_;
 };
+
+/// Looks through the nodes that neither compute nor copy anything.
+const clang::Expr* unwrapped(const clang::Expr* expr);
 
 /// Where a coroutine's value is within the object that it returns.
 ir::Step coroutine_result_step();

@@ -64,6 +64,14 @@ TEST(Cost, ATangleOfObjectsAndCallsKeepsItsText) {
   EXPECT_THAT(outcome.coverage.widened, testing::Not(testing::IsEmpty()));
 }
 
+TEST(Cost, StoredTextThatIsReadBackByManyKeysIsOneFindingButEachToolIsItsOwn) {
+  std::string code =
+      "Args stored; string last; void keep() { stored = call(); } void work() { system(last.c_str()); }\n"
+      "void serve(const string& name) { if (name == \"tool\") last = stored.at(\"line\"); }\n";
+  for (int i = 0; i < 40; ++i) code += llvm::formatv("void show{0}() {{ last = stored.at(\"key{0}\"); }\n", i);
+  EXPECT_THAT(arguments_of(check_program(code)), testing::ElementsAre("", "line"));
+}
+
 TEST(Cost, EachOfManyToolsThatShareAQueueIsAFinding) {
   constexpr int count = 150;
   std::string code = "string queued, taken; void take() { taken = queued; } void work() { system(taken.c_str()); }\n";
