@@ -10,6 +10,8 @@
 #include <numeric>
 #include <set>
 
+#include "rules/yaml_tree.hpp"
+
 namespace weir::rules {
 namespace {
 
@@ -47,20 +49,25 @@ std::string unknown_word(std::string_view what, std::string_view word, std::span
   return message;
 }
 
-YamlValue::YamlValue(const YAML::Node& node, std::shared_ptr<const std::string> file, int fallback_line)
-    : node_(std::make_shared<YAML::Node>(node)),
+YamlValue::YamlValue(std::shared_ptr<const YamlNode> node, std::shared_ptr<const std::string> file, int fallback_line)
+    : node_(std::move(node)),
       file_(std::move(file)),
       // An empty value is marked at the next token, which may be lines later.
-      line_(node.IsNull() || node.Mark().is_null() ? fallback_line : node.Mark().line + 1) {}
+      line_(node_->kind == YamlNode::null ? fallback_line : node_->line) {}
+
+std::string YamlValue::flat() const { return flatten(*node_); }
+
+YamlValue YamlValue::from_flat(std::string_view flat, std::string file) {
+  return {unflatten(flat), std::make_shared<const std::string>(std::move(file)), 1};
+}
 
 YamlValue YamlValue::parse(std::string_view text, std::string file) {
   const auto name = std::make_shared<const std::string>(std::move(file));
   const auto at_line = [&](const YAML::Mark& mark) { return *name + ":" + std::to_string(mark.line + 1) + ": "; };
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(with_newlines(text));
-    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-    if (documents.size() > 1) throw ConfigError(at_line(documents[1].Mark()) + "a second document; remove the '---'");
-    return {documents.empty() ? YAML::Node() : documents.front(), name, 1};
+    const auto documents = parse_documents(with_newlines(text));
+    if (documents.size() > 1) YamlValue(documents[1], name, 1).fail("a second document; remove the '---'");
+    return {documents.empty() ? std::make_shared<YamlNode>() : documents.front(), name, 1};
   } catch (const YAML::DeepRecursion& error) {
     throw ConfigError(at_line(error.mark) + "nested too deeply");
   } catch (const YAML::Exception& error) {
@@ -84,30 +91,30 @@ YamlValue YamlValue::load(const std::string& file) {
 }
 
 void YamlValue::expect_keys(std::initializer_list<std::string_view> known) const {
-  if (node_->IsNull()) return;
+  if (node_->kind == YamlNode::null) return;
   if (!is_map()) fail("expected 'key: value' pairs");
   std::set<std::size_t> seen;
-  for (const auto& pair : *node_) {
-    const YamlValue key = child(pair.first);
+  for (std::size_t i = 0; i < node_->children.size(); i += 2) {
+    const YamlValue key = child(node_->children[i]);
     if (!seen.insert(key.one_of(known, "key")).second)
       key.fail("key '" + key.text() + "' is given twice; merge the two");
   }
 }
 
 std::vector<std::pair<std::string, YamlValue>> YamlValue::members() const {
-  if (!node_->IsNull() && !is_map()) fail("expected 'key: value' pairs");
+  if (node_->kind != YamlNode::null && !is_map()) fail("expected 'key: value' pairs");
   std::vector<std::pair<std::string, YamlValue>> result;
-  for (const auto& pair : *node_) {
-    const YamlValue key = child(pair.first);
-    result.emplace_back(key.text(), key.child(pair.second));
+  for (std::size_t i = 0; i < node_->children.size(); i += 2) {
+    const YamlValue key = child(node_->children[i]);
+    result.emplace_back(key.text(), key.child(node_->children[i + 1]));
   }
   return result;
 }
 
 std::optional<YamlValue> YamlValue::find(std::string_view key) const {
   if (!is_map()) return std::nullopt;
-  for (const auto& pair : *node_) {
-    if (pair.first.Scalar() == key) return child(pair.first).child(pair.second);
+  for (std::size_t i = 0; i < node_->children.size(); i += 2) {
+    if (node_->children[i]->text == key) return child(node_->children[i]).child(node_->children[i + 1]);
   }
   return std::nullopt;
 }
@@ -117,13 +124,14 @@ YamlValue YamlValue::at(std::string_view key) const {
   fail("missing key '" + std::string(key) + "'");
 }
 
-bool YamlValue::is_map() const { return node_->IsMap(); }
+bool YamlValue::is_map() const { return node_->kind == YamlNode::map; }
 
 std::vector<YamlValue> YamlValue::items() const {
-  if (node_->IsNull()) return {};
-  if (!node_->IsSequence()) return {*this};
+  if (node_->kind == YamlNode::null) return {};
+  if (node_->kind != YamlNode::list) return {*this};
   std::vector<YamlValue> result;
-  for (const YAML::Node& item : *node_) result.push_back(child(item));
+  result.reserve(node_->children.size());
+  for (const auto& item : node_->children) result.push_back(child(item));
   return result;
 }
 
@@ -139,8 +147,9 @@ std::vector<std::string> YamlValue::texts_of(std::string_view key) const {
 }
 
 std::string YamlValue::text() const {
-  if (!node_->IsScalar()) fail(node_->IsNull() ? "a value is missing" : "expected one value, not a list or a map");
-  return node_->Scalar();
+  if (node_->kind != YamlNode::scalar)
+    fail(node_->kind == YamlNode::null ? "a value is missing" : "expected one value, not a list or a map");
+  return node_->text;
 }
 
 long long YamlValue::integer(long long least, long long most) const {
@@ -156,7 +165,7 @@ long long YamlValue::integer(long long least, long long most) const {
 
 bool YamlValue::boolean() const {
   bool value = false;
-  if (!YAML::convert<bool>::decode(*node_, value)) fail("expected true or false");
+  if (!YAML::convert<bool>::decode(YAML::Node(node_->text), value)) fail("expected true or false");
   return value;
 }
 

@@ -10,11 +10,9 @@
 #include <string_view>
 #include <vector>
 
-namespace YAML {
-class Node;
-}
-
 namespace weir::rules {
+
+struct YamlNode;
 
 /// what() reads "FILE:LINE: message".
 struct ConfigError : std::runtime_error {
@@ -28,6 +26,9 @@ class YamlValue {
 
   static YamlValue parse(std::string_view text, std::string file);
   static YamlValue load(const std::string& file);
+  /// A form that only the build writes and only this program reads, many times faster than YAML.
+  std::string flat() const;
+  static YamlValue from_flat(std::string_view flat, std::string file);
 
   /// Requires a map whose keys are all among `known`, each at most once. An empty value is an empty map.
   void expect_keys(std::initializer_list<std::string_view> known) const;
@@ -53,10 +54,10 @@ class YamlValue {
   [[noreturn]] void fail(const std::string& message) const;
 
  private:
-  YamlValue(const YAML::Node& node, std::shared_ptr<const std::string> file, int fallback_line);
-  YamlValue child(const YAML::Node& node) const { return {node, file_, line_}; }
+  YamlValue(std::shared_ptr<const YamlNode> node, std::shared_ptr<const std::string> file, int fallback_line);
+  YamlValue child(std::shared_ptr<const YamlNode> node) const { return {std::move(node), file_, line_}; }
 
-  std::shared_ptr<const YAML::Node> node_;
+  std::shared_ptr<const YamlNode> node_;
   std::shared_ptr<const std::string> file_;
   int line_;
 };

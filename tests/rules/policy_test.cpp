@@ -35,6 +35,24 @@ TEST(Policy, AMistakeGetsItsLineAndASuggestion) {
   EXPECT_THAT(error_in(std::string(100000, '[')), testing::HasSubstr("nested too deeply"));
 }
 
+TEST(Policy, YamlThatWouldNeverEndIsRefused) {
+  EXPECT_THAT(error_in("{version: 1},"), testing::HasSubstr("a stray ','"));
+  EXPECT_THAT(error_in("exclude: &loop [*loop]"), testing::HasSubstr("an alias inside its own anchor"));
+}
+
+TEST(Policy, AnAliasStandsForItsAnchor) {
+  EXPECT_THAT(read("exclude: &both [a, b]\ninclude: *both").include, testing::ElementsAre("a", "b"));
+}
+
+TEST(Policy, TheFlatFormKeepsTextAndLines) {
+  const YamlValue document =
+      YamlValue::from_flat(YamlValue::parse("a: [1 2, '']\nb:\nc: \"x\\ny\"", "").flat(), "pack");
+  EXPECT_THAT(document.texts_of("a"), testing::ElementsAre("1 2", ""));
+  EXPECT_THAT(document.items_of("b"), testing::IsEmpty());
+  EXPECT_EQ(document.at("c").text(), "x\ny");
+  EXPECT_EQ(document.at("c").where(), "pack:3");
+}
+
 TEST(Policy, ReadsAnyLineEndingAndAByteOrderMark) {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
     std::string text = "\xEF\xBB\xBF# comment";
