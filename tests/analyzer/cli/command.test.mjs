@@ -132,3 +132,12 @@ test('code that uses a mapper is checked where runtime-guard is not installed', 
   assert.deepEqual(result.coverage.gaps, []);
   assert.equal(new Set(result.mapped.map((flow) => flow.tool)).size, 7);
 });
+
+test('--fix writes a Command only where the program can include runtime-guard', () => {
+  const list = '#include <cstdlib>\n#include <string>\nextern "C" void run(const char* text) { std::system((std::string("ls ") + text).c_str()); }\n';
+  const folder = new Folder({ ...server, 'src/run.c': '', 'src/list.cpp': list });
+  assert.match(folder.weir(1, 'check', '--fix').stderr, /not fixed: it needs runtime-guard/);
+  assert.equal(folder.read('src/list.cpp'), list);
+  folder.write({ 'src/uses.cpp': '#include <weir/root.hpp>\n' }).weir(0, 'check', '--fix');
+  assert.match(folder.read('src/list.cpp'), /system_typed/);
+});
