@@ -303,6 +303,20 @@ void FunctionLowering::initialise_list(const ir::Place& target, QualType type, A
     }
     return;
   }
+  // A list with a broken item stays as it was written.
+  if (const auto* named = dyn_cast_or_null<DesignatedInitExpr>(items.empty() ? nullptr : items[0])) {
+    for (const Expr* item : items) {
+      named = dyn_cast<DesignatedInitExpr>(item);
+      const auto is_named = [&](const FieldDecl* field) {
+        return named && named->getDesignator(0)->isFieldDesignator() &&
+               field->getIdentifier() == named->getDesignator(0)->getFieldName();
+      };
+      const auto field = llvm::find_if(record->fields(), is_named);
+      emit(Op::merge, field == record->field_end() ? target : member_place(target, *field),
+           {value(named ? named->getInit() : item)});
+    }
+    return;
+  }
   const auto* cxx = dyn_cast<CXXRecordDecl>(record);
   for (unsigned base = 0; cxx && base < cxx->getNumBases() && !items.empty(); ++base, items = items.drop_front()) {
     emit(Op::merge, target, {value(items.front())});

@@ -78,7 +78,8 @@ class Writer {
         } else if (const char* type = usual_type(name)) {
           out_ << "typedef " << type << " " << name << ";\n";
         } else if (use.as_type) {
-          out_ << "typedef struct untyped " << (use.as_cast ? "*" : "") << name << ";\n";
+          // In a list of initialisers, a struct would swallow the items that follow its own.
+          out_ << "typedef struct untyped " << (use.as_struct && !use.as_cast ? "" : "*") << name << ";\n";
         } else if (use.called) {
           out_ << "__attribute__((overloadable)) struct untyped *" << name << "(...);\n";
         } else {

@@ -27,6 +27,10 @@ void note_use(const Word* before, const Word* after, NameUse& use) {
   use.as_cast |= before->is(tok::l_paren) && before[-1].text.empty() && after->is(tok::r_paren) &&
                  (after[1].is(tok::identifier, tok::unknown, tok::numeric_constant, tok::string_literal) ||
                   (after[1].is(tok::star, tok::amp) && !is_upper_case(after[-1].text)));
+  use.as_struct |= after->is(tok::star) || before->is(tok::kw_typedef) ||
+                   (after->is(tok::r_paren) && after[1].is(tok::l_brace)) ||
+                   (after->is(tok::identifier) &&
+                    (after[1].is(tok::l_square) || (after[1].is(tok::equal) && after[2].is(tok::l_brace))));
   use.as_object |= after->is(tok::period, tok::arrow);
   use.as_case |= before->is(tok::kw_case);
   // Of `using library::name;`, only the letter case says what it is.
@@ -289,6 +293,10 @@ class Extension {
   }
 
   void note_uses() {
+    llvm::DenseSet<llvm::StringRef> objects;
+    for (const Word& word : own_.words) {
+      if (word.is(tok::identifier) && (&word)[1].is(tok::period)) objects.insert(word.text);
+    }
     for (const Word& word : own_.words) {
       stand_ins_.has_switch |= word.is(tok::kw_switch);
       if (!word.is(tok::identifier)) continue;
@@ -310,6 +318,7 @@ class Extension {
         if (is_qualified ? root.first.empty() || !is_in_its_scope : !root.first.empty() && own_.classes.contains(name))
           continue;
         NameUse& last = note_chain(&word, root.second);
+        last.as_struct |= (&word)[1].is(tok::identifier) && objects.contains((&word)[1].text);
         const Word* first = &word;
         while (first[-1].is(tok::coloncolon)) first -= first[-2].is(tok::identifier) ? 2 : 1;
         if (first[-1].is(tok::equal) && first[-3].is(tok::kw_namespace)) aliased_[first[-2].text] = &last;

@@ -41,8 +41,8 @@ struct Shortfall {
 struct NameUse {
   bool as_type = false, as_base = false, as_namespace = false, as_template = false, as_case = false;
   bool as_object = false, called = false;
-  /// In C: it is written after `struct`; or something is cast to it, so it is no struct.
-  bool as_tag = false, as_cast = false;
+  /// In C: it is written after `struct`; it seems to have members; something is cast to it, so it has none.
+  bool as_tag = false, as_struct = false, as_cast = false;
   /// It is also declared outside its namespace.
   bool is_global = false;
   /// A bit for each of its template arguments that is a number.

@@ -42,6 +42,22 @@ static void declarations(char *line) {
   system(words.first);  // expect: shell
 }
 
+static void lists(char *line) {
+  const struct {
+    const char *log;
+    absent_level level;
+    const char *line;
+  } job = {"date", ABSENT_LOUD, line};
+  system(job.line);  // expect: shell
+  system(job.log);
+  absent_options options = {.line = line, .level = job.level, .log = "date"};
+  system(options.line);  // expect: shell
+  system(options.log);
+  absent_options broken = {.line = line, .level = options, .log = "date"};
+  system(broken.line);  // expect: shell
+  system(broken.log);
+}
+
 static void statements(char *line) {
   Node *place;
   char *word = NULL;
@@ -68,5 +84,6 @@ void handle(const Json *request) {
   run(line, NULL);
   fast(line);
   declarations(line);
+  lists(line);
   statements(line);
 }
