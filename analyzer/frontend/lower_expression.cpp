@@ -95,7 +95,7 @@ std::optional<ir::Operand> FunctionLowering::constant(const Expr* expr) {
   const bool is_enumerator = reference && isa<EnumConstantDecl>(reference->getDecl());
   if (!is_enumerator && !expr->isIntegerConstantExpr(describe_.context)) return {};
   if (!expr->EvaluateAsInt(result, describe_.context)) return {};
-  const std::int64_t known = result.Val.getInt().extOrTrunc(64).getExtValue();
+  const std::int64_t known = result.Val.getInt().extOrTrunc(64).getSExtValue();
   const ir::Type type = describe_.type(expr->getType());
   if (type.shape == Shape::character || isa<CharacterLiteral>(expr)) {
     return text(known > 0 && known < 128 ? std::string(1, known) : known == 0 ? "" : "?", Shape::character);
