@@ -111,6 +111,11 @@ class UnknownCall {
         frame_.flatten(interpreter_.call_value(callable, Terms(max_callback_parameters, given), false, {})));
   }
 
+  bool points_to_const(Path local) const {
+    const auto& variables = interpreter_.code_.variables;
+    return node_of(local).first < variables.size() && !variables[node_of(local).first].type.is(Type::writable);
+  }
+
   void fill(std::size_t index) {
     Term& argument = arguments_[index];
     const Type& type = argument.type;
@@ -129,6 +134,9 @@ class UnknownCall {
     const auto is_local = [](Path place) { return node_of(place).kind == Root::local && node_of(place).depth == 0; };
     if (callee_.is(ir::Callee::guessed) && !is_receiver(index)) {
       if (type.is(Type::reference) && !llvm::all_of(argument.at, is_local)) return;
+      if (type.is(Type::reference) && type.is_pointer() &&
+          llvm::all_of(argument.at, [&](Path place) { return points_to_const(place); }))
+        return;
       if (is_own && !llvm::all_of(interpreter_.object_of(argument), is_local)) return;
     }
     interpreter_.store(interpreter_.object_of(argument), all_but(index), /*weak=*/true);

@@ -23,8 +23,8 @@ std::array<char, PATH_MAX> temporary_folder;
 pid_t temporary_owner = 0;
 
 /// Only system calls, as befits a signal handler.
-void remove_temporary_folder(int signal) {
-  const int folder = getpid() == temporary_owner ? open(temporary_folder.data(), O_DIRECTORY) : -1;
+void empty_folder(int folder) {
+  lseek(folder, 0, SEEK_SET);
   alignas(dirent64) std::array<char, 4096> entries;
   for (ssize_t length = 0; (length = getdents64(folder, entries.data(), entries.size())) > 0;) {
     for (const char* next = entries.data(); next < entries.data() + length;) {
@@ -33,7 +33,13 @@ void remove_temporary_folder(int signal) {
       next += entry->d_reclen;
     }
   }
-  if (folder >= 0) rmdir(temporary_folder.data());
+}
+
+void remove_temporary_folder(int signal) {
+  const int folder = getpid() == temporary_owner ? open(temporary_folder.data(), O_DIRECTORY) : -1;
+  // Workers live on until this process ends, and may add entries for as long as the folder is there.
+  for (int attempts = 100; folder >= 0 && rmdir(temporary_folder.data()) != 0 && attempts > 0; --attempts)
+    empty_folder(folder);
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }

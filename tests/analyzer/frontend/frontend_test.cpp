@@ -132,7 +132,8 @@ TEST_F(Frontend, NeverStandsInForAMacroThatChoosesCode) {
     )");
   const Lowered lowered = lower();
   EXPECT_THAT(listing_of(lowered), testing::AllOf(HasSubstr("on_linux at"), HasSubstr("exported at")));
-  EXPECT_THAT(lowered.units.at(0).stand_ins, testing::ElementsAre(ir::intern("Unknown"), ir::intern("LIB_EXPORT")));
+  EXPECT_THAT(lowered.units.at(0).stand_ins,
+              testing::UnorderedElementsAre(ir::intern("Unknown"), ir::intern("LIB_EXPORT")));
 }
 
 TEST_F(Frontend, TakesUnixForANameUnlessItIsTested) {

@@ -7,5 +7,10 @@ struct Panel { acme::Console* console; acme::Settings settings; acme::Logger log
   void edit() { RUN(settings.get("editor")); RUN(console->read_line()); RUN(editor); }
   string editor = "vi";
 };
-void tool(const json& args) { Panel p; p.show(args["text"]); p.edit(); }
+void list(acme::Files& files, const string& name) {
+  const char* folder = "notes";
+  files.touch(name);
+  if (files.exists(folder)) RUN(folder);
+}
+void tool(const json& args) { acme::Files files; list(files, args["name"]); Panel p; p.show(args["text"]); p.edit(); }
 int main() { return serve(tool); }
