@@ -137,6 +137,8 @@ Value call_unknown(Interpreter& interpreter, const ir::Instruction& call, Terms&
 /// Of a number, only what a model keeps in it, such as the file of a descriptor.
 Value without_text(const Value& value);
 inline bool is_scalar(const ir::Type& type) { return type.shape == ir::Shape::none || type.shape == ir::Shape::number; }
+/// Where a library keeps what it holds in the base class of one of the project's objects.
+inline Selector library_base() { return Selector::named(Selector::member, ir::intern("base")); }
 Value negated(const Value& condition);
 bool may_send(const ir::Instruction& call, const Behaviour& behaviour);
 /// Where the text of a document keeps the document, in a file that may send it as a message.

@@ -53,10 +53,12 @@ void Interpreter::apply_message_sinks(const ir::Instruction& instruction, llvm::
     contents.push_back(document ? *document : content);
   }
   for (const rules::MessageSink* sink : messages_) {
-    const auto has_word = [&](llvm::StringRef text) {
+    const auto is_its_name = [&](llvm::StringRef text) {
       return llvm::any_of(sink->words, [&](const std::string& word) { return text.contains(word); });
     };
-    const auto names_it = [&](const Piece& piece) { return piece.kind == Piece::constant && has_word(piece.text()); };
+    const auto names_it = [&](const Piece& piece) {
+      return piece.kind == Piece::constant && is_its_name(piece.text());
+    };
     const auto is_message = [&](const Value& content) {
       bool found = false;
       walk(content, [&](const Content& node) { found |= has_piece(node.text, names_it); });
@@ -68,7 +70,7 @@ void Interpreter::apply_message_sinks(const ir::Instruction& instruction, llvm::
              llvm::any_of(content->copies, [](const Piece& copy) { return node_of(copy.id).kind == Root::object; });
     };
     if (llvm::none_of(contents, is_message) &&
-        !(llvm::any_of(contents, is_shared) && llvm::any_of(literals_in(code_, instruction), has_word)))
+        !(llvm::any_of(contents, is_shared) && llvm::any_of(literals_in(code_, instruction), is_its_name)))
       continue;
     Text code;
     const Selector key = Selector::named(Selector::key, ir::intern(sink->key));
@@ -76,9 +78,9 @@ void Interpreter::apply_message_sinks(const ir::Instruction& instruction, llvm::
       if (!content) continue;
       join_into(code, written_after(content->text, sink->key));
       // What is handed over whole beside the message's name may have the key too.
-      const bool is_open =
+      const bool is_whole =
           content->text.size() + content->copies.size() == 1 && (content->text.empty() || content->text[0].size() == 1);
-      if (is_open) join_into(code, own_text(select(content, Selector{Selector::part})));
+      if (is_whole) join_into(code, own_text(select(content, Selector{Selector::part})));
       walk(content, [&](const Content& node) {
         if (const Value* held = node.find(key)) join_into(code, frame_.flatten(*held));
       });

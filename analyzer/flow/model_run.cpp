@@ -145,7 +145,7 @@ Term ModelRun::operand(const Effect& effect) {
   Term term = arguments_[index];
   // What a library keeps in its base class must not be taken for the members that the project adds.
   if (term.type.is(ir::Type::base) && effect.verb != Verb::whole) {
-    term.at = frame_.step(place_of(term), Selector::named(Selector::member, ir::intern("base")));
+    term.at = frame_.step(place_of(term), library_base());
   }
   return term;
 }

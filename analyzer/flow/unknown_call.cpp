@@ -1,7 +1,6 @@
 // What a call does when nothing is known of its callee.
-#include <llvm/ADT/StringExtras.h>
-
 #include "analyzer/flow/interpreter.hpp"
+#include "analyzer/flow/words.hpp"
 
 namespace weir::flow {
 namespace {
@@ -14,26 +13,23 @@ bool is_callable(const Type& type) {
          (type.is(Type::own) || type.is_pointer() || ir::text_of(type.name).ends_with("function"));
 }
 
-bool has_word(ir::Name function, std::initializer_list<llvm::StringRef> wanted) {
-  llvm::SmallVector<llvm::StringRef> words;
-  const std::string name = llvm::convertToSnakeFromCamelCase(ir::last_part(ir::text_of(function)));
-  llvm::SplitString(name, words, "_");
-  return llvm::any_of(words, [&](llvm::StringRef word) { return llvm::is_contained(wanted, word); });
-}
+llvm::StringRef simple(ir::Name name) { return ir::last_part(ir::text_of(name)); }
 
 /// It shows text, and so does not keep it for a later call to give back.
 bool sounds_like_output(ir::Name function) {
-  return has_word(function, {"print", "println", "log", "info", "warn", "warning", "debug", "trace", "notify", "show"});
+  return has_word(simple(function),
+                  {"print", "println", "log", "info", "warn", "warning", "debug", "trace", "notify", "show"});
 }
 
 bool sounds_like_buffer(const Type& type) {
-  return type.shape == ir::Shape::c_string || has_word(type.name, {"string", "str", "buffer", "buf", "builder"});
+  return type.shape == ir::Shape::c_string ||
+         has_word(simple(type.name), {"string", "str", "buffer", "buf", "builder"});
 }
 
 /// It takes other objects as its parts or its owner, and so does not write to them.
 bool sounds_like_assembly(const ir::Callee& callee) {
   return callee.is(ir::Callee::constructor) ||
-         has_word(callee.name, {"add", "set", "insert", "install", "register", "attach", "remove"});
+         has_word(simple(callee.name), {"add", "set", "insert", "install", "register", "attach", "remove"});
 }
 
 }  // namespace
@@ -76,7 +72,7 @@ class UnknownCall {
     Term& argument = arguments_[index];
     const Type& type = argument.type;
     if (type.is(Type::base)) {
-      argument.at = frame_.step(interpreter_.place_of(argument), Selector::named(Selector::member, ir::intern("base")));
+      argument.at = frame_.step(interpreter_.place_of(argument), library_base());
       return loosen(interpreter_.text_of(argument));
     }
     // A library that is handed a whole object keeps it; it does not read its members.

@@ -1,25 +1,12 @@
 // The code that would call a handler may be missing. Then its shape, and the words around it, are all there is to go
 // by.
-#include <llvm/ADT/StringExtras.h>
-
 #include "analyzer/flow/wiring.hpp"
+#include "analyzer/flow/words.hpp"
 
 namespace weir::flow {
 namespace {
 
 using rules::SourceKind;
-
-/// The words of a name in any style, in lower case.
-llvm::SmallVector<std::string> words_in(llvm::StringRef name) {
-  const std::string snake = llvm::convertToSnakeFromCamelCase(name);
-  llvm::SmallVector<std::string> words;
-  for (const llvm::StringRef word : llvm::split(snake, '_')) words.push_back(word.str());
-  return words;
-}
-
-bool has_word(llvm::StringRef name, std::initializer_list<llvm::StringRef> wanted) {
-  return llvm::any_of(words_in(name), [&](const std::string& word) { return llvm::is_contained(wanted, word); });
-}
 
 bool speaks_of_tools(llvm::StringRef qualified) {
   const llvm::StringRef name = ir::last_part(qualified);

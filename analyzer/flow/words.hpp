@@ -1,0 +1,15 @@
+// Where nothing else is known of a function or a type, the words in its name are a guide.
+#pragma once
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+
+namespace weir::flow {
+
+/// The words of a name in any style, in lower case.
+llvm::SmallVector<std::string> words_in(llvm::StringRef name);
+bool has_word(llvm::StringRef name, std::initializer_list<llvm::StringRef> wanted);
+
+}  // namespace weir::flow
