@@ -19,6 +19,8 @@ constexpr std::string_view capabilities = R"("capabilities":{"tools":{}})";
 
 bool has_handshake(std::string_view version) { return std::ranges::count(handshake_versions, version) > 0; }
 
+bool is_supported(std::string_view version) { return version == current_version || has_handshake(version); }
+
 std::string supported_versions() {
   std::string list = quote(current_version);
   for (const std::string_view version : handshake_versions) list.append(",").append(quote(version));
@@ -44,14 +46,18 @@ std::string decoded_header(const std::string& value) {
   return decode_base64(value.substr(start.size(), value.size() - start.size() - 2)).value_or("");
 }
 
-/// Pomerium's policy reads the method and the tool's name with Go's JSON reader, which ignores the case of keys.
+/// Pomerium's policy reads the method and the tool's name with Go's JSON reader, which ignores the case of keys and
+/// takes a long s for an s. A request that it cannot read passes as one that names no tool.
 bool may_be_read_two_ways(const Json& message) {
   constexpr std::array<std::string_view, 6> known = {"jsonrpc", "id", "method", "params", "result", "error"};
   for (const auto& item : message.items()) {
     if (std::ranges::count(known, item.key()) == 0) return true;
   }
   for (const auto& item : member(message, "params").items()) {
-    if (item.key() != "name" && equal_ignoring_case(item.key(), "name")) return true;
+    if (item.key() == "name" || item.key() == "arguments") continue;
+    for (const std::string_view read_as : {"name", "arguments", "argument\u017F"}) {
+      if (equal_ignoring_case(item.key(), read_as)) return true;
+    }
   }
   return false;
 }
@@ -84,18 +90,17 @@ struct Protocol::Request {
 
   std::optional<Reply> check_version() const {
     if (!is_current) {
-      if (http && !http->version.empty() && !has_handshake(http->version)) return unsupported(http->version, id);
+      if (http && !http->version.empty() && !is_supported(http->version)) return unsupported(http->version, id);
       return std::nullopt;
     }
     const Json& meta = member(params, "_meta");
     const std::string version = text_of(meta, version_key);
-    if (version.empty() || !member(meta, capabilities_key).is_object()) {
-      return error(400, ErrorCode::invalid_params,
-                   "_meta needs " + std::string(version_key) + " and " + std::string(capabilities_key));
-    }
-    if (http && http->version != version) return mismatch("MCP-Protocol-Version");
-    if (version != current_version) return unsupported(version, id);
-    return std::nullopt;
+    if (http && !version.empty() && http->version != version) return mismatch("MCP-Protocol-Version");
+    // Before the other fields, which a later revision may lack.
+    if (!version.empty() && !is_supported(version)) return unsupported(version, id);
+    if (!version.empty() && member(meta, capabilities_key).is_object()) return std::nullopt;
+    return error(400, ErrorCode::invalid_params,
+                 "_meta needs " + std::string(version_key) + " and " + std::string(capabilities_key));
   }
 
   /// A gateway may have decided on these headers alone, so even an older client's must agree with the body.
@@ -144,6 +149,9 @@ Reply Protocol::too_large(const Outline& request) const {
 }
 
 Reply Protocol::accept(std::string_view text, const HttpContext* http) {
+  if (http && text.starts_with("\xEF\xBB\xBF")) {
+    return error_reply(400, ErrorCode::parse, "the request starts with a byte-order mark, which Pomerium cannot read");
+  }
   const Result<Json> message = parse_json(text, config_.limits.nesting);
   if (!message) {
     const ErrorCode code = message.refusal().rule == "parse" ? ErrorCode::parse : ErrorCode::invalid_request;
@@ -151,14 +159,19 @@ Reply Protocol::accept(std::string_view text, const HttpContext* http) {
   }
   const Json& params = member(*message, "params");
   Request request{http, id_of(*message), text_of(*message, "method"), params, false};
-  const auto invalid = [&](const char* why) { return error_reply(400, ErrorCode::invalid_request, why, request.id); };
+  const bool is_notification = !request.method.empty() && !message->contains("id");
+  const auto invalid = [&](const char* why) {
+    // Only HTTP can refuse a notification without answering it.
+    return is_notification && !http ? Reply{400} : error_reply(400, ErrorCode::invalid_request, why, request.id);
+  };
   if (text_of(*message, "jsonrpc") != "2.0") return invalid("expected one JSON-RPC 2.0 object, and no batch");
   if (!params.is_null() && !params.is_object()) return invalid("params must be an object");
   if (may_be_read_two_ways(*message)) return invalid("the request has a key that JSON-RPC or MCP spells otherwise");
-  if (request.method.empty()) {
-    return message->contains("result") || message->contains("error") ? Reply{202} : invalid("the method is missing");
-  }
-  if (!message->contains("id")) {
+  const bool is_response = message->contains("result") || message->contains("error");
+  if (request.method.empty()) return is_response ? Reply{202} : invalid("the method is missing");
+  if (is_response) return invalid("a request has no result or error");
+  if (is_notification) {
+    if (std::optional<Reply> refusal = request.check_version()) return *refusal;
     if (request.method == "notifications/cancelled") cancel(cancellation_key(http, dump(member(params, "requestId"))));
     return {202};
   }
@@ -253,7 +266,7 @@ Reply Protocol::call_tool(const Request& request) {
     place.reset();
     const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - start;
     log_call(call.http, tool->name, answer.head, spent.count());
-    return answer.body.empty() ? Reply{202} : result(call, std::move(answer.body));
+    return answer.body.empty() ? Reply{200} : result(call, std::move(answer.body));
   }};
 }
 

@@ -139,4 +139,14 @@ const Slot& slot_named(const YamlValue& place, const std::string& name, const st
   return *found;
 }
 
+std::string json_schema_pattern(const Slot& slot) {
+  const std::string escape = R"(\\[tnrf^$\\.*+?()\[\]{}|/]|\\x[[:xdigit:]]{2})";
+  const std::string letter = R"((?:[^\\\[\]^-]|\\-|)" + escape + ")";
+  const std::string set = R"(\[\^?(?:-|-?(?:\\[dDwWsS]|)" + letter + "(?:-" + letter + R"(|\^)?)+-?)\])";
+  const std::string atom = R"((?:[^\\\[\]{}()*+?^$|]|\)|\\[dDwWsS]|)" + escape + "|" + set + ")";
+  const std::string repeat = R"((?:[*+?]|\{\d+(?:,\d*)?\})\??)";
+  const Slot shared = slot::matching("", R"((?:[$^|]|\\[bB]|\((?:\?:)?|)" + atom + "(?:" + repeat + ")?)*");
+  return shared.matches(slot.pattern) ? "^(?:" + slot.pattern + ")$" : "";
+}
+
 }  // namespace weir::serve

@@ -28,4 +28,7 @@ Shape read_shape(const YamlValue& words, const std::vector<Slot>& slots);
 
 const Slot& slot_named(const YamlValue& place, const std::string& name, const std::vector<Slot>& slots);
 
+/// A slot's pattern as JSON Schema takes it, in ECMAScript's syntax. Empty if it uses more than that and RE2 share.
+std::string json_schema_pattern(const Slot& slot);
+
 }  // namespace weir::serve

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "runtime-guard/messages/json.hpp"
+#include "runtime-guard/serve/slots.hpp"
 #include "runtime-guard/serve/tools.hpp"
 #include "weir/json.hpp"
 
@@ -40,7 +41,11 @@ Json item_schema(const Slot& slot) {
   }
   if (slot.type == Slot::Type::choice) schema["enum"] = slot.choices;
   if (slot.type == Slot::Type::identifier) schema["pattern"] = "^[A-Za-z_][A-Za-z0-9_]*$";
-  if (slot.type == Slot::Type::pattern) schema["pattern"] = "^(?:" + slot.pattern + ")$";
+  if (slot.type == Slot::Type::pattern) {
+    const std::string pattern = json_schema_pattern(slot);
+    schema[pattern.empty() ? "description" : "pattern"] =
+        pattern.empty() ? "Must match (RE2) " + slot.pattern : pattern;
+  }
   if (slot.takes_text() && slot.max_bytes != Slot().max_bytes) schema["maxLength"] = slot.max_bytes;
   return schema;
 }
@@ -50,7 +55,10 @@ Json object_schema(const std::vector<Slot>& slots) {
   for (const Slot& slot : slots) {
     Json& property = schema["properties"][slot.name] = item_schema(slot);
     if (slot.max_items > 0) property = {{"type", "array"}, {"items", property}, {"maxItems", slot.max_items}};
-    if (!slot.description.empty()) property["description"] = slot.description;
+    if (!slot.description.empty()) {
+      const std::string rule = text_of(property, "description");
+      property["description"] = rule.empty() ? slot.description : slot.description + "\n" + rule;
+    }
     if (slot.fallback.kind() != Untrusted::Kind::null) property["default"] = *parse_json(to_json(slot.fallback), 2);
     if (slot.required) schema["required"].push_back(slot.name);
   }

@@ -23,6 +23,10 @@ const malformed = [
   [callWith('{"name":"echo","name":"say"}'), 400, -32600, /same key twice/],
   [callWith('{"name":"echo","Name":"say"}'), 400, -32600, /spells otherwise/],
   ['{"jsonrpc":"2.0","id":1,"method":"tools/call","METHOD":"ping"}', 400, -32600, /spells otherwise/],
+  [callWith('{"name":"say","Arguments":1}'), 400, -32600, /spells otherwise/],
+  [callWith('{"name":"say","argumentſ":1}'), 400, -32600, /spells otherwise/],
+  [callWith('{"name":"say"},"error":1'), 400, -32600, /no result or error/],
+  [callWith('{"name":"say","arguments":{"text":1e999}}'), 400, -32700, /not valid JSON/],
   [callWith('{"name":"say","arguments":[1]}'), 200, -32602, /must be an object/],
   [JSON.stringify(request("prompts/list")), 200, -32601, /no method/],
   [JSON.stringify(request("server/discover")), 400, -32602, /_meta needs/],
@@ -42,6 +46,51 @@ test("bad messages over stdio", async (context) => {
   assert.deepEqual([error.code, error.data.requested, error.data.supported[0]], [-32022, "2099-01-01", current]);
   assert.deepEqual(texts(await service.call("say", { text: "x".repeat(60_000) })), ["x".repeat(60_000)]);
   assert.equal(service.replies.length, 2);
+});
+
+test("every version that is offered is served, and an unknown one is named whatever else it lacks", async (context) => {
+  const service = await listen(context, project(context, { "tools.yaml": yaml }));
+  const ask = (method, version, _meta = meta(version)) =>
+    service.post(request(method, { _meta }), { headers: { "MCP-Protocol-Version": version, "Mcp-Method": method } });
+  const { json } = await ask("server/discover", "2099-01-01", { "io.modelcontextprotocol/protocolVersion": "2099-01-01" });
+  assert.equal(json.error.code, -32022);
+  for (const version of json.error.data.supported) {
+    assert.equal((await ask("tools/list", version)).json.result.tools.length, 2);
+    const headers = { "MCP-Protocol-Version": version };
+    const opened = await service.post(request("initialize", { protocolVersion: version }), { headers });
+    assert.equal(opened.json.result.protocolVersion, version === current ? "2025-11-25" : version);
+  }
+});
+
+test("a bad notification is refused by HTTP's status, and never answered over stdio", async (context) => {
+  const file = project(context, { "tools.yaml": yaml });
+  const [piped, served] = [start(context, file), await listen(context, file)];
+  const notification = { jsonrpc: "2.0", method: "notifications/cancelled" };
+  piped.send({ ...notification, params: [] });
+  await piped.call("say", { text: "a" });
+  assert.equal(piped.replies.length, 1);
+  assert.equal((await served.post({ ...notification, params: [] })).status, 400);
+  for (const [version, status] of [["1999-01-01", 400], ["2025-11-25", 202], [current, 202]]) {
+    assert.equal((await served.post(notification, { headers: { "MCP-Protocol-Version": version } })).status, status);
+  }
+});
+
+test("a schema holds a slot's pattern only if ECMAScript reads it as RE2 does", async (context) => {
+  const words = (line) => line.raw[0].split(" ");
+  const shared = words`[a-z]+ \d{4}-\d{2} [\w.-]+ [^/]*? ^(?:a|b)\.c$ (x{1,3})?\b [-+]?é [\x20-\x7e\]]`;
+  const own = words`(?i)a [[:alpha:]] \pL (?P<n>a) a\z [\w-.] a\-b x{ []a] \x{e9} ^* \Qa\E`;
+  const slots = Object.fromEntries([...shared, ...own].map((pattern, i) => [`s${i}`, { type: "pattern", pattern }]));
+  const template = Object.keys(slots).map((name) => `{{${name}}}`).join("");
+  const tools = { say: { description: "d", template, format: "plain", slots } };
+  const service = start(context, project(context, { "tools.yaml": JSON.stringify({ tools }) }));
+  service.send({ ...request("tools/list"), id: "list" });
+  const { properties } = (await service.reply("list")).result.tools[0].inputSchema;
+  for (const [name, { pattern }] of Object.entries(slots)) {
+    const schema = properties[name];
+    assert.equal(schema.pattern, shared.includes(pattern) ? `^(?:${pattern})$` : undefined, pattern);
+    if (schema.pattern) assert.doesNotThrow(() => new RegExp(schema.pattern, "u"));
+    else assert.ok(schema.description.includes(pattern));
+  }
 });
 
 test("a refusal for size or nesting reaches its caller, wherever the id stands", async (context) => {
@@ -71,6 +120,7 @@ test("bad messages over HTTP", async (context) => {
     }
   }
   const say = toolCall("say", { text: "a" });
+  assert.match((await service.post(`\uFEFF${JSON.stringify(say)}`)).json.error.message, /byte-order mark/);
   for (const [headers, status] of [
     [{ "Content-Length": String(2 ** 40) }, 413],
     [{ "Content-Type": "text/plain" }, 415],
