@@ -26,9 +26,12 @@ Array gitlab(const findings::Outcome& outcome) {
         message_of(finding.flow), finding.fingerprint);
   }
   // Issues with one fingerprint are shown as one.
+  std::map<std::string, unsigned> seen;
   const auto add_notice = [&](std::string_view check, const ir::Position& at, const char* severity,
                               const std::string& text) {
-    add(check, at, severity, printable(text), ir::digest(outcome.stored_name(at.file) + '\0' + text));
+    const std::string key = ir::digest(outcome.stored_name(at.file) + '\0' + text);
+    const unsigned count = ++seen[key];
+    add(check, at, severity, printable(text), count == 1 ? key : key + ":" + std::to_string(count));
   };
   for (const findings::PolicyChange& change : changes_of(outcome)) {
     add_notice("policy", change.term.position, "major", "This change alters Weir's gate: " + describe(change));

@@ -1,4 +1,4 @@
-// SARIF 2.1.0, within the limits of GitHub's code scanning.
+// SARIF 2.1.0, as GitHub's code scanning and GitLab read it.
 #include <llvm/ADT/StringExtras.h>
 
 #include "analyzer/findings/rule_text.hpp"
@@ -17,15 +17,22 @@ std::string percent_encoded(std::string_view path) {
   return uri;
 }
 
-/// In a SARIF message, brackets make links and braces make placeholders.
-Object message(std::string_view text) {
-  std::string escaped;
-  for (const char c : printable(text)) {
-    if (c == '[' || c == ']' || c == '\\') escaped += '\\';
-    escaped.append(c == '{' || c == '}' ? 2 : 1, c);
+/// Braces make placeholders, and `[a](b)` makes a link. SARIF has backslash escapes only for links, and a viewer shows
+/// those of any other text. GitLab drops a result whose message passes 2,048 characters.
+std::string escaped(std::string_view text) {
+  constexpr std::size_t most_bytes = 1900;
+  const std::string shown = printable(text);
+  const bool could_link = shown.find("](") != std::string::npos;
+  std::string result;
+  for (const char c : shown) {
+    if (result.size() >= most_bytes && !continues_character(c)) return result + "…";
+    if (could_link && (c == '[' || c == ']' || c == '\\')) result += '\\';
+    result.append(c == '{' || c == '}' ? 2 : 1, c);
   }
-  return Object{{"text", std::move(escaped)}};
+  return result;
 }
+
+Object message(std::string_view text) { return Object{{"text", escaped(text)}}; }
 
 /// Array{x} would be ambiguous between a list of one and a conversion.
 Array only(Value value) {
@@ -37,8 +44,11 @@ Array only(Value value) {
 Object describe_rule(std::string_view name) {
   const findings::RuleText& text = findings::text_of(*rules::rule_named(name));
   Array tags = only("security");
-  for (const int cwe : text.cwe)
+  for (const int cwe : text.cwe) {
+    // GitHub's spelling, and GitLab's.
     tags.push_back((cwe < 100 ? "external/cwe/cwe-0" : "external/cwe/cwe-") + std::to_string(cwe));
+    tags.push_back("cwe-" + std::to_string(cwe));
+  }
   const std::string id(name);
   return Object{
       {"id", id},
@@ -78,17 +88,28 @@ class Writer {
   }
 
  private:
-  Object location(const ir::Position& at) const {
-    Object physical{{"artifactLocation",
-                     Object{{"uri", percent_encoded(outcome_.stored_name(at.file))}, {"uriBaseId", "SRCROOT"}}}};
-    if (at.line > 0) {
-      Object region{{"startLine", at.line}, {"startColumn", outcome_.text.utf16_column(at.file, at.line, at.column)}};
-      if (std::pair(at.end_line, at.end_column) > std::pair(at.line, at.column)) {
-        region["endLine"] = at.end_line;
-        region["endColumn"] = outcome_.text.utf16_column(at.file, at.end_line, at.end_column);
-      }
-      physical["region"] = std::move(region);
+  /// A consumer does not resolve "..", so a file outside the repository has an absolute URI.
+  Object artifact(ir::Name file) const {
+    const std::string name = outcome_.stored_name(file);
+    if (!name.starts_with("../")) return Object{{"uri", percent_encoded(name)}, {"uriBaseId", "SRCROOT"}};
+    return Object{{"uri", "file://" + percent_encoded((outcome_.repository / name).lexically_normal().native())}};
+  }
+
+  /// GitHub needs all four numbers. A position with no end runs to the end of its line.
+  Object region(ir::Position at) const {
+    if (std::pair(at.end_line, at.end_column) <= std::pair(at.line, at.column)) {
+      at.end_line = at.line;
+      at.end_column = std::max<std::uint32_t>(at.column, outcome_.text.line(at.file, at.line).size() + 1);
     }
+    return Object{{"startLine", at.line},
+                  {"startColumn", outcome_.text.utf16_column(at.file, at.line, at.column)},
+                  {"endLine", at.end_line},
+                  {"endColumn", outcome_.text.utf16_column(at.file, at.end_line, at.end_column)}};
+  }
+
+  Object location(const ir::Position& at) const {
+    Object physical{{"artifactLocation", artifact(at.file)}};
+    if (at.line > 0) physical["region"] = region(at);
     return Object{{"physicalLocation", std::move(physical)}};
   }
 
@@ -113,13 +134,16 @@ class Writer {
       return location(step.position, step.function, describe(step, flow));
     };
     Array steps = array_of(flow.trace, [&](const auto& step) { return Object{{"location", step_location(step)}}; });
+    Object entry = location(flow.entry_position, flow.entry, "entry: " + flow.entry);
+    entry["id"] = 1;
     Object result{
         {"ruleId", word_for(flow.rule, rules::rule_names)},
         {"ruleIndex", static_cast<int>(flow.rule)},
         {"level", flow.guessed ? "warning" : "error"},
-        {"message", message(message_of(flow))},
+        // GitHub shows a related location only where the message links to it.
+        {"message", Object{{"text", escaped(message_of(flow)) + " See [the entry](1)."}}},
         {"locations", only(step_location(finding.sink()))},
-        {"relatedLocations", only(location(flow.entry_position, flow.entry, "entry: " + flow.entry))},
+        {"relatedLocations", only(std::move(entry))},
         {"codeFlows", only(Object{{"threadFlows", only(Object{{"locations", std::move(steps)}})}})},
         {"partialFingerprints",
          Object{{"weir/v1", finding.fingerprint}, {"primaryLocationLineHash", finding.fingerprint}}},
@@ -154,7 +178,8 @@ class Writer {
 std::string sarif(const findings::Outcome& outcome) {
   std::string text;
   llvm::raw_string_ostream stream(text);
-  llvm::json::OStream out(stream, /*IndentSize=*/2);
+  // GitLab takes 10 MB, most of which indentation would fill.
+  llvm::json::OStream out(stream);
   out.object([&] {
     out.attribute("$schema",
                   "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");

@@ -20,8 +20,6 @@ constexpr std::pair<std::string_view, std::string_view> program_table[] = {
 
 std::string in_quotes(const std::string& text) { return "'" + text + "'"; }
 
-bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
-
 std::string first_bytes(std::string_view text, std::size_t most) {
   if (text.size() <= most) return std::string(text);
   while (most > 0 && continues_character(text[most])) --most;

@@ -15,6 +15,8 @@ namespace weir::report {
 /// so that they can neither steer a terminal nor reorder what a reviewer sees.
 std::string printable(std::string_view text);
 
+inline bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
+
 /// "1 file", "2 files"
 std::string counted(std::size_t count, std::string_view noun);
 /// "3 waived, 1 mapped", of the counts that are not zero.

@@ -28,7 +28,7 @@ weir-report:
     paths: [.weir-reports]
     reports:
       codequality: .weir-reports/code-quality.json
-      # Where your GitLab has it, add: sarif: .weir-reports/weir.sarif
+      # With GitLab Ultimate 19.1 or later, add: sarif: .weir-reports/weir.sarif
 
 weir-gate:
   extends: .weir

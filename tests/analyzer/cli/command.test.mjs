@@ -121,7 +121,7 @@ test('the SARIF multitool finds no error', () => {
   const said = validate('good.sarif');
   assert.match(said, /1 files scanned/);
   assert.doesNotMatch(said, /: error /);
-  folder.write({ 'bad.sarif': folder.read('good.sarif').replace('"ruleIndex": 0', '"ruleIndex": 99') });
+  folder.write({ 'bad.sarif': folder.read('good.sarif').replace('"ruleIndex":0', '"ruleIndex":99') });
   assert.match(validate('bad.sarif'), /: error /);
 });
 

@@ -95,6 +95,43 @@ TEST(Sarif, LocatesTheSinkInUtf16Columns) {
             "sink: reaches system");
 }
 
+TEST(Sarif, LinksToTheEntryAndEscapesOnlyWhatCouldBeALink) {
+  const llvm::json::Value out = parsed_sarif(grep_tool("run.cpp", R"(a[0]\b)").judged());
+  EXPECT_THAT(at(out, "runs/0/results/0/message/text"),
+              AllOf(HasSubstr(R"(tool 'a[0]\b')"), testing::EndsWith(" [the entry](1).")));
+  EXPECT_EQ(at(out, "runs/0/results/0/relatedLocations/0/id"), "1");
+}
+
+TEST(Sarif, GivesGitLabItsTagsAndAMessageThatItKeeps) {
+  std::string tool;
+  for (int i = 0; i < 1000; ++i) tool += "{é";
+  const llvm::json::Value out = parsed_sarif(grep_tool("run.cpp", tool).judged());
+  const std::string message = at(out, "runs/0/results/0/message/text");
+  EXPECT_LE(message.size(), 2048U);
+  EXPECT_EQ(std::ranges::count(message, '{') % 2, 0);
+  EXPECT_THAT(message, Not(HasSubstr("\uFFFD")));
+  EXPECT_EQ(at(out, "runs/0/tool/driver/rules/0/properties/tags/2"), "cwe-78");
+}
+
+TEST(Sarif, NamesAFileOutsideTheRepositoryInFullAndEndsEveryRegion) {
+  MadeFlows made = grep_tool();
+  flow::Flow& flow = made.result.flows[0];
+  flow.trace.front().position.file = ir::intern("../../opt/s dk.h");
+  flow.entry_position.end_line = 0;
+  const llvm::json::Value out = parsed_sarif(made.judged());
+  const std::string step = "runs/0/results/0/codeFlows/0/threadFlows/0/locations/0/location/physicalLocation/";
+  EXPECT_EQ(at(out, step + "artifactLocation/uri"), "file:///opt/s%20dk.h");
+  EXPECT_EQ(at(out, step + "artifactLocation/uriBaseId"), "(missing)");
+  EXPECT_EQ(at(out, "runs/0/results/0/relatedLocations/0/physicalLocation/region/endColumn"), "29");
+}
+
+TEST(Gitlab, KeepsApartEqualWarningsOfOneFile) {
+  MadeFlows made(Files{{"a.cpp", "\n\n"}});
+  made.outcome.warnings = {{{ir::intern("a.cpp"), 1}, "stale"}, {{ir::intern("a.cpp"), 2}, "stale"}};
+  const llvm::json::Value out = gitlab(made.outcome);
+  EXPECT_NE(at(out, "0/fingerprint"), at(out, "1/fingerprint"));
+}
+
 TEST(Formats, AWaivedFindingIsSuppressedOrLeftOut) {
   MadeFlows made = grep_tool();
   made.waive({.entry = "grep", .reason = "by design"});
