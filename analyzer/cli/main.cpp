@@ -98,8 +98,9 @@ int run(std::vector<std::string> words) {
   CLI::App& lsp = add_command("lsp", "Serve findings and fixes to an editor, on stdin and stdout", run_lsp);
   add_scan_options(lsp, arguments);
   lsp.add_option("--baseline", arguments.baseline, "Findings recorded here are only hints")->type_name("FILE");
-  // Some editors always pass it.
+  // Some editors always pass these. The server ends with its input, so it need not watch the editor's process.
   lsp.add_flag("--stdio")->group("");
+  lsp.add_option("--clientProcessId")->group("");
 
   add_command("explain", "Show a rule with unsafe code and its fix, or list the rules", run_explain)
       .add_option("RULE", arguments.rule)

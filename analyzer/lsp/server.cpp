@@ -17,6 +17,7 @@
 #include "analyzer/lsp/board.hpp"
 #include "analyzer/lsp/channel.hpp"
 #include "analyzer/lsp/params.hpp"
+#include "analyzer/lsp/watching.hpp"
 #include "analyzer/project/json_io.hpp"
 #include "analyzer/project/paths.hpp"
 
@@ -31,10 +32,6 @@ using llvm::json::Value;
 using llvm::lsp::ErrorCode;
 
 constexpr std::size_t max_pending_actions = 4;
-constexpr const char* watched_files =
-    "**/{*.c,*.cc,*.cpp,*.cxx,*.c++,*.h,*.hh,*.hpp,*.hxx,*.h++,*.inl,*.ipp,*.tpp,*.tcc,*.inc,*.def,*.C,*.CPP,*.H,*.HPP,"
-    "*.cmake,*.mk,*.pro,*.in,CMakeLists.txt,Makefile,makefile,GNUmakefile,meson.build,xmake.lua,compile_commands.json,"
-    "weir*.yaml,weir*.json}";
 
 struct Document {
   std::string uri, text;
@@ -140,12 +137,7 @@ class Server {
     if (method == "exit") exiting_ = true;
     if (!initialized_ || shut_down_) return;
     if (method == "initialized" && can_watch_) {
-      const Object watchers{{"watchers", Array{Object{{"globPattern", watched_files}}}}};
-      const Array registrations{Object{
-          {"id", "files"}, {"method", "workspace/didChangeWatchedFiles"}, {"registerOptions", Object(watchers)}}};
-      send(Object{{"id", "watch"},
-                  {"method", "client/registerCapability"},
-                  {"params", Object{{"registrations", Array(registrations)}}}});
+      send(Object{{"id", "watch"}, {"method", "client/registerCapability"}, {"params", watch_everything()}});
     } else if (method == "textDocument/didOpen") {
       set_text(params, string_in(object_in(params, "textDocument"), "text"));
     } else if (method == "textDocument/didChange") {
@@ -157,7 +149,8 @@ class Server {
     } else if (method == "textDocument/didClose") {
       documents_.erase(path_in(params));
       changed(path_in(params));
-    } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
+    } else if (method == "textDocument/didSave" ||
+               (method == "workspace/didChangeWatchedFiles" && may_change_findings(params, options_))) {
       // A check that is running goes on: a build may write files for minutes.
       for (auto& [root, workspace] : workspaces_) workspace.stale = true;
     } else if (method == "workspace/didChangeWorkspaceFolders") {
@@ -186,15 +179,18 @@ class Server {
     has_folders_ = !workspaces_.empty();
     const Object& workspace = object_in(object_in(params, "capabilities"), "workspace");
     can_watch_ = object_in(workspace, "didChangeWatchedFiles").getBoolean("dynamicRegistration").value_or(false);
-    const Array* formats =
-        object_in(object_in(object_in(params, "capabilities"), "textDocument"), "hover").getArray("contentFormat");
-    shows_markdown_ = !formats || llvm::is_contained(*formats, Value("markdown"));
+    const Object& documents = object_in(object_in(params, "capabilities"), "textDocument");
+    // In the order of the editor's preference.
+    const Array* formats = object_in(documents, "hover").getArray("contentFormat");
+    shows_markdown_ = formats && llvm::find(*formats, Value("markdown")) < llvm::find(*formats, Value("plaintext"));
+    takes_actions_ = object_in(documents, "codeAction").getObject("codeActionLiteralSupport") != nullptr;
+    Value actions = takes_actions_ ? Value(Object{{"codeActionKinds", Array{"quickfix"}}}) : Value(false);
     initialized_ = true;
     return Object{{"serverInfo", Object{{"name", "weir"}, {"version", WEIR_VERSION}}},
                   {"capabilities",
                    Object{{"textDocumentSync", Object{{"openClose", true}, {"change", 1}, {"save", true}}},
                           {"hoverProvider", true},
-                          {"codeActionProvider", Object{{"codeActionKinds", Array{"quickfix"}}}},
+                          {"codeActionProvider", std::move(actions)},
                           {"workspace",
                            Object{{"workspaceFolders", Object{{"supported", true}, {"changeNotifications", true}}}}}}}};
   }
@@ -345,7 +341,7 @@ class Server {
     const auto home = workspace_of(path);
     const auto holds_quick_fixes = [](const Value& kind) { return kind == "quickfix" || kind == ""; };
     // Editors ask at every move of the cursor, and most places have no finding.
-    if (home == workspaces_.end() || (only && llvm::none_of(*only, holds_quick_fixes)) ||
+    if (!takes_actions_ || home == workspaces_.end() || (only && llvm::none_of(*only, holds_quick_fixes)) ||
         board_.findings_at(uri, range).empty()) {
       return reply(id, Array());
     }
@@ -376,8 +372,9 @@ class Server {
   std::map<std::string, Document> documents_;
   Board board_;
   std::list<PendingAction> actions_;
-  bool initialized_ = false, has_folders_ = false, can_watch_ = false, shows_markdown_ = true, shut_down_ = false,
-       exiting_ = false;
+  bool initialized_ = false, has_folders_ = false, shut_down_ = false, exiting_ = false;
+  /// What the editor says that it can do.
+  bool can_watch_ = false, shows_markdown_ = false, takes_actions_ = false;
 };
 
 }  // namespace

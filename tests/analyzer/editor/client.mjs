@@ -63,7 +63,9 @@ export class Editor extends EventEmitter {
   }
 
   async start(params = { rootUri: this.uri('.') }) {
-    await this.request('initialize', { capabilities: {}, ...params });
+    const codeAction = { codeActionLiteralSupport: { codeActionKind: { valueSet: ['quickfix'] } } };
+    const capabilities = { textDocument: { codeAction, hover: { contentFormat: ['markdown', 'plaintext'] } } };
+    this.offered = (await this.request('initialize', { capabilities, ...params })).result.capabilities;
     this.notify('initialized', {});
     return this;
   }

@@ -32,15 +32,42 @@ test('a finding shows at the sink and the entry, with its trace and the rule on 
   assert.equal(await editor.stop(), 0);
 });
 
-test('an editor that shows no Markdown gets plain text on hover', async (t) => {
-  const editor = new Editor(WEIR, new Folder(server).path, cache);
+test('an editor gets Markdown and quick fixes only if it asks for them', async (t) => {
+  for (const hover of [undefined, { contentFormat: ['plaintext'] }, { contentFormat: ['plaintext', 'markdown'] }]) {
+    const editor = new Editor(WEIR, new Folder(server).path, cache, ['--stdio', `--clientProcessId=${process.pid}`]);
+    t.after(() => editor.server.kill());
+    await editor.start({ rootPath: editor.folder, capabilities: { textDocument: { hover } } });
+    await editor.settle(entry);
+    const { range } = editor.diagnostics(sink)[0];
+    const at = { textDocument: { uri: editor.uri(sink) }, position: range.start };
+    const { contents } = (await editor.request('textDocument/hover', at)).result;
+    assert.equal(contents.kind, 'plaintext');
+    assert.match(contents.value, /^Weir shell: [^*]*$/);
+    assert.deepEqual([editor.offered.codeActionProvider, await editor.actions(sink, range)], [false, []]);
+  }
+});
+
+test('a folder that comes or goes, a module and a baseline of any name are watched', async (t) => {
+  const folder = new Folder({ ...server, '.git/HEAD': '' });
+  folder.weir(0, 'baseline', '--output', 'known.json');
+  const editor = new Editor(WEIR, folder.path, cache, ['--baseline', 'known.json']);
   t.after(() => editor.server.kill());
-  await editor.start({ rootPath: editor.folder, capabilities: { textDocument: { hover: { contentFormat: ['plaintext'] } } } });
+  await editor.start({ rootUri: editor.uri('.'), capabilities: { workspace: { didChangeWatchedFiles: { dynamicRegistration: true } } } });
   await editor.settle(entry);
-  const position = editor.diagnostics(sink)[0].range.start;
-  const { contents } = (await editor.request('textDocument/hover', { textDocument: { uri: editor.uri(sink) }, position })).result;
-  assert.equal(contents.kind, 'plaintext');
-  assert.match(contents.value, /^Weir shell: [^*]*$/);
+  const [registration] = editor.messages.find(({ method }) => method === 'client/registerCapability').params.registrations;
+  assert.deepEqual(registration.registerOptions.watchers, [{ globPattern: '**/*' }]);
+  const tell = async (name, type, severities) => {
+    editor.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: editor.uri(name), type }] });
+    await editor.until(() => editor.diagnostics(sink).map((each) => each.severity).sort().join() === severities);
+  };
+  folder.write({ 'src/more/other.c': tool('other') });
+  await tell('src/more', 1, '1,4');
+  fs.rmSync(folder.at('src/more'), { recursive: true });
+  await tell('src/more', 3, '4');
+  folder.write({ 'src/Other.CPPM': `extern "C" {\n${tool('other')}}\n` });
+  await tell('src/Other.CPPM', 1, '1,4');
+  folder.weir(0, 'baseline', '--output', 'known.json');
+  await tell('known.json', 2, '4,4');
 });
 
 test('unsaved text in one file clears the finding in another, until it is closed', async (t) => {
