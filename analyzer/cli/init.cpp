@@ -1,7 +1,6 @@
 // `weir init`: writes a commented weir.yaml and a CI file, and never replaces a file.
 #include <llvm/ADT/StringExtras.h>
-
-#include <algorithm>
+#include <llvm/Support/Regex.h>
 
 #include "analyzer/cli/commands.hpp"
 #include "analyzer/cli/console.hpp"
@@ -19,10 +18,12 @@ const std::map<std::string_view, std::string_view> templates = {
 
 bool is_there(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
+bool holds(const fs::path& repository, const std::string& name, std::string_view text) {
+  return llvm::StringRef(findings::SourceText(repository, {}).whole(ir::intern(name))).contains(text);
+}
+
 std::string likely_ci(const fs::path& repository) {
-  if (is_there(repository / ".gitlab-ci.yml")) return "gitlab";
-  const findings::SourceText files(repository, {});
-  return llvm::StringRef(files.whole(ir::intern(".git/config"))).contains("gitlab") ? "gitlab" : "github";
+  return is_there(repository / ".gitlab-ci.yml") || holds(repository, ".git/config", "gitlab") ? "gitlab" : "github";
 }
 
 /// Returns the line that says what was done.
@@ -36,6 +37,25 @@ std::string add_file(const fs::path& repository, const fs::path& name, std::stri
   return "wrote " + shown + "\n";
 }
 
+void check_source(const std::string& ci, llvm::StringRef from) {
+  const bool is_github = ci == "github";
+  if (llvm::Regex(is_github ? "^[[:alnum:]_-]+/[[:alnum:]._-]+$" : "^[[:alnum:]][[:alnum:]/._:@-]*$").match(from) &&
+      !from.contains("//")) {
+    return;
+  }
+  throw std::runtime_error("--from takes " + std::string(is_github ? "OWNER/REPOSITORY" : "an image's name") +
+                           ", not '" + from.str() + "'");
+}
+
+/// Weir has no one public address, so only its user knows where CI can get it.
+std::string how_to_fill(const std::string& ci, const std::string& file, const std::string& placeholder) {
+  return "\n" + file + " cannot run until you replace " + placeholder + " in it with\n" +
+         (ci == "github"
+              ? "a GitHub repository that holds Weir's own source: the one that you cloned, or a copy that you push.\n"
+              : "an image of Weir in a registry that your runners can read. In Weir's own source, run:\n"
+                "  docker build -f integration/container/Containerfile -t IMAGE . && docker push IMAGE\n");
+}
+
 }  // namespace
 
 int run_init(const Arguments& arguments) {
@@ -43,10 +63,7 @@ int run_init(const Arguments& arguments) {
   const std::string ci = arguments.ci.value_or(likely_ci(repository));
   const std::string placeholder = ci == "github" ? "OWNER/weir" : "REGISTRY/weir";
   const std::string from = arguments.from.value_or(placeholder);
-  const auto in_name = [](char c) { return llvm::isAlnum(c) || llvm::StringRef("/-._:@").contains(c); };
-  if (from.empty() || !std::ranges::all_of(from, in_name)) {
-    throw std::runtime_error("--from takes OWNER/REPOSITORY or an image's name, not '" + from + "'");
-  }
+  check_source(ci, from);
 
   std::string done = add_file(repository, "weir.yaml", templates.at("starter.yaml"));
   std::string next =
@@ -58,12 +75,11 @@ int run_init(const Arguments& arguments) {
     const std::string name = ci == "github" ? ".github/workflows/weir.yml"
                              : included     ? ".gitlab/weir.yml"
                                             : ".gitlab-ci.yml";
-    const bool ours =
-        included &&
-        llvm::StringRef(findings::SourceText(repository, {}).whole(ir::intern(".gitlab-ci.yml"))).contains("weir-ci");
+    const bool ours = included && holds(repository, ".gitlab-ci.yml", "weir-ci");
     if (!ours) done += add_file(repository, name, llvm::join(llvm::split(text, placeholder), from));
     if (included && !ours) next += "  add 'include: {local: " + name + "}' to .gitlab-ci.yml\n";
-    if (!arguments.from && !ours) next += "  in " + name + ", replace " + placeholder + " with where you keep Weir\n";
+    const std::string file = ours ? ".gitlab-ci.yml" : name;
+    if (holds(repository, file, placeholder)) next += how_to_fill(ci, file, placeholder);
   }
   write_output("-", done + "\nNext:\n" + next);
   return 0;

@@ -22,6 +22,7 @@ jobs:
       # Add the -dev packages whose headers your code includes.
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends ca-certificates git zstd
       - uses: actions/checkout@v5
+      # The path starts with a GitHub repository that holds Weir's own source. Pin it to a commit.
       - uses: OWNER/weir/integration/github@main
         with:
           # Findings recorded here do not fail: weir baseline --output weir-baseline.json

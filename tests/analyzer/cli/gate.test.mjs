@@ -127,6 +127,20 @@ test('init writes a policy whose every example is valid, and replaces nothing', 
   assert.equal(repository.read('.gitlab-ci.yml'), 'stages: [test]\n');
 });
 
+test('init says what the CI file still needs, and refuses a source that could not work', () => {
+  const repository = new Folder();
+  for (const from of ['https://github.com/acme/weir', 'acme/weir@v1', 'weir']) {
+    assert.match(repository.weir(2, 'init', '--from', from).stderr, /takes OWNER\/REPOSITORY/);
+  }
+  const needs = /cannot run until you replace OWNER\/weir in it with\na GitHub repository that holds Weir's own source/;
+  assert.match(repository.weir(0, 'init').stdout, needs);
+  assert.match(repository.weir(0, 'init', '--from', 'acme/weir').stdout, needs);
+  const file = '.github/workflows/weir.yml';
+  repository.write({ [file]: repository.read(file).replace('OWNER', 'acme') });
+  assert.doesNotMatch(repository.weir(0, 'init').stdout, /replace/);
+  assert.match(repository.weir(0, 'init', '--ci', 'gitlab').stdout, /replace REGISTRY\/weir[^]*docker push/);
+});
+
 test('the baseline says how to accept the gaps of today, and no later one', () => {
   const broken = '#include <no_such_header.h>\n';
   const folder = new Folder({ ...server, 'src/win/a.c': broken, 'src/é [1].c': broken });
