@@ -1,6 +1,13 @@
 # The guard is a set of components, so that a user links, builds and installs dependencies for only what they use.
 find_package(PkgConfig QUIET)
 
+# What is installed must not hold the build folder, which the components name to their users. Weir's own programs find
+# their helpers from their own place instead, so a multi-config generator may not move them.
+if(PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-UWEIR_HELPER_DIR)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}>)
+endif()
+
 # weir_component(NAME DESCRIPTION text [SOURCES file...] [USES component...] [PKG_CONFIG module...] [LIBRARIES name...])
 #
 # Makes the target weir_NAME, its alias Weir::NAME, its part of find_package(Weir), and weir-NAME.pc. Without SOURCES it
