@@ -42,6 +42,14 @@ std::size_t add_slot(std::vector<Slot>& slots, const Slot& slot);
 std::size_t slot_for_hole(std::vector<Slot>& slots, std::string_view name, const std::vector<Slot>& declared);
 void require_all_used(const std::vector<Slot>& slots, const std::vector<Slot>& declared);
 
+/// The common cases, which Sql's speed depends on.
+inline bool fits_as_it_is(const Slot& slot, const Untrusted& value) {
+  if (slot.max_items > 0) return false;
+  if (value.kind() == Untrusted::Kind::integer) return slot.type == Slot::Type::scalar;
+  return value.kind() == Untrusted::Kind::text && value.size() <= slot.max_bytes &&
+         (slot.type == Slot::Type::scalar || slot.type == Slot::Type::text);
+}
+
 /// One checked value for each slot, in order: a choice has become its constant, and an absent value its fallback or
 /// null.
 Result<std::vector<Untrusted>> fill_slots(const std::vector<Slot>& slots, Values values);

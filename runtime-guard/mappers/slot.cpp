@@ -87,14 +87,6 @@ Result<void> check(const Slot& slot, Untrusted& value, bool present) {
   return {};
 }
 
-/// The common cases, which Sql's speed depends on.
-bool fits_as_it_is(const Slot& slot, const Untrusted& value) {
-  if (slot.max_items > 0) return false;
-  if (value.kind() == Kind::integer) return slot.type == Type::scalar;
-  return value.kind() == Kind::text && value.size() <= slot.max_bytes &&
-         (slot.type == Type::scalar || slot.type == Type::text);
-}
-
 auto rules_of(const Slot& slot) {
   return std::tie(slot.type, slot.least, slot.most, slot.max_bytes, slot.choices, slot.constants, slot.pattern,
                   slot.required, slot.max_items);

@@ -34,6 +34,8 @@ struct RowsAccess {
 
 inline Refusal out_of_time() { return {"", "time-limit", "ran out of time; ask for less"}; }
 
+inline Refusal failed_transaction() { return {"", "database", "a statement of the transaction failed"}; }
+
 inline Refusal unnamed_table(const std::vector<std::string>& tables) {
   std::string names;
   for (const std::string& table : tables) names.append(names.empty() ? "" : ", ").append(table);

@@ -15,7 +15,10 @@ struct Reply : std::unique_ptr<PGresult, void (*)(PGresult*)> {
 
   Result<void> status() const {
     const ExecStatusType code = PQresultStatus(get());
-    if (code == PGRES_COMMAND_OK || code == PGRES_TUPLES_OK || code == PGRES_SINGLE_TUPLE) return {};
+    if (code == PGRES_COMMAND_OK || code == PGRES_TUPLES_OK || code == PGRES_SINGLE_TUPLE ||
+        code == PGRES_EMPTY_QUERY) {
+      return {};
+    }
     // libpq's own errors have no state, and name the host or the socket's path.
     const char* state = PQresultErrorField(get(), PG_DIAG_SQLSTATE);
     if (!state) return Refusal{"", "database", "the database did not answer"};
@@ -122,7 +125,7 @@ Result<std::unique_ptr<SqlStatement>> PostgresEngine::prepare(const std::string&
 Result<void> PostgresEngine::run_script(const std::string& text) {
   // The server would take this for a ROLLBACK, and report success.
   if (text == "COMMIT" && PQtransactionStatus(handle_.get()) == PQTRANS_INERROR) {
-    return Refusal{"", "database", "a statement of the transaction failed"};
+    return failed_transaction();
   }
   return Reply(PQexec(connection(), text.c_str())).status();
 }

@@ -23,27 +23,52 @@ std::string_view word_at(std::string_view text, std::size_t at) {
   return text.substr(at, text.find_first_not_of(word_letters, at) - at);
 }
 
+/// Both engines take any byte outside ASCII for a letter.
+bool is_letter(char byte) { return static_cast<unsigned char>(byte) >= 0x80 || word_letters.find(byte) != npos; }
+
+std::size_t end_of_nested_comment(std::string_view text, std::size_t at) {
+  int depth = 0;
+  do {
+    const int step = text.substr(at).starts_with("/*") ? 1 : text.substr(at).starts_with("*/") ? -1 : 0;
+    depth += step;
+    at += step == 0 ? 1 : 2;
+  } while (depth > 0 && at < text.size());
+  return at;
+}
+
 /// The end of the string, quoted name, comment or word at `at`, or else of its one character.
 /// A mistake here cannot inject, as values are only ever bound: the engine would count other placeholders, and refuse.
 std::size_t end_of_token(std::string_view text, std::size_t at, Dialect dialect) {
   const std::string_view rest = text.substr(at);
+  const bool postgres = dialect == Dialect::postgres;
   const auto through = [&](std::string_view end, std::size_t skip) {
     const std::size_t found = text.find(end, at + skip);
     return found == npos ? text.size() : found + end.size();
   };
-  if (rest.starts_with("--")) return through("\n", 2);
-  if (rest.starts_with("/*")) return through("*/", 2);
+  if (rest.starts_with("--")) return std::min(text.size(), text.find_first_of(postgres ? "\r\n" : "\n", at));
+  if (rest.starts_with("/*")) return postgres ? end_of_nested_comment(text, at) : through("*/", 2);
   if (rest.starts_with("::")) return at + 2;
   if (rest[0] == '\'' || rest[0] == '"') return through(rest.substr(0, 1), 1);
-  if (dialect == Dialect::sqlite && (rest[0] == '`' || rest[0] == '[')) return through(rest[0] == '[' ? "]" : "`", 1);
-  if (dialect == Dialect::postgres && (rest.starts_with("E'") || rest.starts_with("e'"))) {
-    for (at += 2; at < text.size() && text[at] != '\'';) at += text[at] == '\\' ? 2 : 1;
+  if (!postgres && (rest[0] == '`' || rest[0] == '[')) return through(rest[0] == '[' ? "]" : "`", 1);
+  if (postgres && (rest.starts_with("E'") || rest.starts_with("e'"))) {
+    for (at += 2; at < text.size() && (text[at] != '\'' || text.substr(at).starts_with("''"));) {
+      at += text[at] == '\\' || text[at] == '\'' ? 2 : 1;
+    }
     return std::min(at + 1, text.size());
   }
-  if (const std::size_t tag = word_at(rest, 1).size() + 2; rest[0] == '$' && rest.find('$', 1) == tag - 1) {
-    return through(rest.substr(0, tag), tag);
+  if (postgres && rest[0] == '$') {
+    const std::size_t tag = std::find_if_not(rest.begin() + 1, rest.end(), is_letter) - rest.begin() + 1;
+    if (rest.substr(tag - 1).starts_with('$')) return through(rest.substr(0, tag), tag);
   }
-  return at + std::max<std::size_t>(1, word_at(text, at).size());
+  if (!is_letter(rest[0])) return at + 1;
+  return at + (std::ranges::find_if(rest, [](char byte) { return !is_letter(byte) && byte != '$'; }) - rest.begin());
+}
+
+/// SQLite takes a bound value for the name of the file in these two statements.
+bool names_a_file(std::string_view text) {
+  std::size_t at = 0;
+  while (at < text.size() && word_at(text, at).empty()) at = end_of_token(text, at, Dialect::sqlite);
+  return equal_ignoring_case(word_at(text, at), "ATTACH") || equal_ignoring_case(word_at(text, at), "VACUUM");
 }
 
 /// Cuts `word` off the end, with the space after it, if it is there.
@@ -90,6 +115,9 @@ struct Sql::State {
         refuse_declaration(name, "unsafe-place",
                            "would be statement text, so it must be one choice; bind it as :" + name);
       }
+      if (slot.takes_text() && engine->dialect == Dialect::sqlite && names_a_file(text)) {
+        refuse_declaration(name, "unsafe-place", "would name a file, so it must be a choice or a number");
+      }
       if (slot.max_items > 0) {
         if (!cut_word(hole.before, "(") || !cut_word(hole.before, "IN")) {
           refuse_declaration(name, "declaration", "is a list, so it belongs in IN (:" + name + ")");
@@ -132,6 +160,23 @@ struct Sql::State {
     if (variants.size() == 64) variants.clear();
     return (variants[text] = std::move(*prepared)).get();
   }
+
+  Result<Rows> check_and_run(Values values) {
+    const Result<std::vector<Untrusted>> filled = fill_slots(slots, std::move(values));
+    if (!filled) return filled.refusal();
+    for (std::size_t i = 0; engine->dialect == Dialect::postgres && i < filled->size(); ++i) {
+      const auto has_nul = [](const Untrusted& value) { return UntrustedAccess::text(value).find('\0') != npos; };
+      if (has_nul((*filled)[i]) || std::ranges::any_of((*filled)[i].items(), has_nul)) {
+        return Refusal{slots[i].name, "nul", "holds a NUL, which PostgreSQL cannot store"};
+      }
+    }
+    const std::lock_guard lock(engine->mutex);
+    if (fixed) return fixed->run(*filled);
+    std::vector<Untrusted> bound;
+    const Result<SqlStatement*> statement = statement_for(*filled, bound);
+    if (!statement) return statement.refusal();
+    return (*statement)->run(bound);
+  }
 };
 
 Sql::Sql(const Database& database, std::string_view text, const std::vector<Slot>& slots)
@@ -155,25 +200,20 @@ Sql::Sql(const Database& database, std::string_view text, const std::vector<Slot
 const std::vector<Slot>& Sql::slots() const { return state_->slots; }
 
 Result<Rows> Sql::run(Values values) const {
-  const Result<std::vector<Untrusted>> filled = fill_slots(slots(), std::move(values));
-  if (!filled) return filled.refusal();
-  for (std::size_t i = 0; state_->engine->dialect == Dialect::postgres && i < filled->size(); ++i) {
-    const auto has_nul = [](const Untrusted& value) { return UntrustedAccess::text(value).find('\0') != npos; };
-    if (has_nul((*filled)[i]) || std::ranges::any_of((*filled)[i].items(), has_nul)) {
-      return Refusal{slots()[i].name, "nul", "holds a NUL, which PostgreSQL cannot store"};
-    }
-  }
+  const std::vector<Untrusted>& given = UntrustedAccess::items(values);
+  const bool is_ready = state_->fixed && state_->engine->dialect == Dialect::sqlite &&
+                        !UntrustedAccess::by_name(values) && std::ranges::equal(slots(), given, fits_as_it_is);
+  if (!is_ready) return state_->check_and_run(std::move(values));
   const std::lock_guard lock(state_->engine->mutex);
-  if (state_->fixed) return state_->fixed->run(*filled);
-  std::vector<Untrusted> bound;
-  const Result<SqlStatement*> statement = state_->statement_for(*filled, bound);
-  if (!statement) return statement.refusal();
-  return (*statement)->run(bound);
+  return state_->fixed->run(given);
 }
 
 const Database& Database::declare_schema(const std::string& script) const {
   const std::lock_guard lock(engine_->mutex);
-  engine_->run_script(script).value();
+  const Result<void> done = engine_->run_script(script);
+  // The script may have begun a transaction, which would swallow all later work.
+  if (!done && !engine_->in_transaction) std::ignore = engine_->run_script("ROLLBACK");
+  done.value();
   return *this;
 }
 

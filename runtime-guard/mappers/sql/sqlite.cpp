@@ -8,6 +8,7 @@ Refusal last_error(sqlite3* database) {
   if (code == SQLITE_INTERRUPT) return out_of_time();
   if (code == SQLITE_AUTH) return {"", "read-only", "must be one SELECT"};
   if (code == SQLITE_TOOBIG) return {"", "too-large", "makes or reads a value that is too large"};
+  if (code == SQLITE_NOMEM) return {"", "too-large", "needs too much memory"};
   // The full message of this one names the file.
   return {"", "database", code == SQLITE_CANTOPEN ? sqlite3_errstr(code) : sqlite3_errmsg(database)};
 }
@@ -54,8 +55,8 @@ int SqliteStatement::bind(std::span<const Untrusted> values) {
 }
 
 Result<Rows> SqliteStatement::read_rows(const SqlLimits* limits) {
-  sqlite3* database = sqlite3_db_handle(handle());
-  const std::int64_t changed_before = sqlite3_total_changes64(database);
+  sqlite3* database = engine_->handle();
+  const std::int64_t changed_before = writes_ ? sqlite3_total_changes64(database) : 0;
   int code = sqlite3_step(handle());
   if (const int count = sqlite3_stmt_status(handle(), SQLITE_STMTSTATUS_REPREPARE, 0); count != preparations_) {
     std::vector<std::string> names(sqlite3_column_count(handle()));
@@ -65,18 +66,24 @@ Result<Rows> SqliteStatement::read_rows(const SqlLimits* limits) {
   }
   Rows rows = RowsAccess::with_columns(columns_);
   for (const int width = static_cast<int>(columns_->size()); code == SQLITE_ROW; code = sqlite3_step(handle())) {
-    for (int i = 0; i < width; ++i) add_cell(rows, sqlite3_column_value(handle(), i));
-    if (!limits) continue;
-    if (const Result<void> fits = RowsAccess::check_limits(rows, *limits); !fits) return fits.refusal();
+    for (int i = 0; i < width; ++i) {
+      // Such a value is safe to read while no other thread uses the connection.
+      add_cell(rows, sqlite3_column_value(handle(), i));
+      if (!limits) continue;
+      if (const Result<void> fits = RowsAccess::check_limits(rows, *limits); !fits) return fits.refusal();
+    }
   }
   if (code != SQLITE_DONE) return last_error(database);
-  if (sqlite3_total_changes64(database) != changed_before) RowsAccess::set_changed(rows, sqlite3_changes64(database));
+  if (writes_ && sqlite3_total_changes64(database) != changed_before) {
+    RowsAccess::set_changed(rows, sqlite3_changes64(database));
+  }
   return rows;
 }
 
 Result<Rows> SqliteStatement::run_within(std::span<const Untrusted> values, const SqlLimits* limits) {
+  if (engine_->lost_transaction()) return failed_transaction();
   const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> reset_afterwards(handle(), sqlite3_reset);
-  if (bind(values) != SQLITE_OK) return last_error(sqlite3_db_handle(handle()));
+  if (bind(values) != SQLITE_OK) return last_error(engine_->handle());
   return read_rows(limits);
 }
 
@@ -95,9 +102,9 @@ Result<SqliteStatement> SqliteEngine::compile(const std::string& text) {
   sqlite3_stmt* compiled = nullptr;
   const char* rest = nullptr;
   if (sqlite3_prepare_v2(handle(), text.c_str(), -1, &compiled, &rest) != SQLITE_OK) return last_error(handle());
-  SqliteStatement statement(compiled);
+  SqliteStatement statement(*this, compiled);
   const int code = sqlite3_prepare_v2(handle(), rest, -1, &compiled, nullptr);
-  const SqliteStatement second(compiled);
+  const SqliteStatement second(*this, compiled);
   if (!statement.handle() || code != SQLITE_OK || second.handle()) {
     return Refusal{"", "one-statement", "must be exactly one statement"};
   }
@@ -114,6 +121,7 @@ Result<std::unique_ptr<SqlStatement>> SqliteEngine::prepare(const std::string& t
 }
 
 Result<void> SqliteEngine::run_script(const std::string& text) {
+  if (lost_transaction()) return failed_transaction();
   if (sqlite3_exec(handle(), text.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) return last_error(handle());
   return {};
 }

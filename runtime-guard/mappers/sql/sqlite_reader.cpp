@@ -10,6 +10,44 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// A short query can make SQLite take gigabytes as it compiles, and its only limit on memory is for the whole process.
+/// So while queries run, that limit is what was in use before them, and an allowance for each.
+class MemoryAllowance {
+ public:
+  explicit MemoryAllowance(std::int64_t bytes) : bytes_(bytes) {
+    const std::lock_guard lock(mutex);
+    if (uses_before.empty()) {
+      own_hard_limit = sqlite3_hard_heap_limit64(-1);
+      own_soft_limit = sqlite3_soft_heap_limit64(-1);
+    }
+    use_before_ = uses_before.insert(sqlite3_memory_used());
+    allowed += bytes_;
+    set_limits();
+  }
+  MemoryAllowance(const MemoryAllowance&) = delete;
+  ~MemoryAllowance() {
+    const std::lock_guard lock(mutex);
+    uses_before.erase(use_before_);
+    allowed -= bytes_;
+    set_limits();
+  }
+
+ private:
+  static void set_limits() {
+    const std::int64_t limit = uses_before.empty() ? own_hard_limit : *uses_before.begin() + allowed;
+    sqlite3_hard_heap_limit64(own_hard_limit > 0 ? std::min(limit, own_hard_limit) : limit);
+    sqlite3_soft_heap_limit64(own_soft_limit);
+  }
+
+  /// Guards the other static members.
+  static inline std::mutex mutex;
+  static inline std::multiset<std::int64_t> uses_before;
+  static inline std::int64_t allowed = 0, own_hard_limit = 0, own_soft_limit = 0;
+
+  std::int64_t bytes_;
+  std::multiset<std::int64_t>::iterator use_before_;
+};
+
 class Reader {
  public:
   Reader(const std::string& file, std::vector<std::string> tables, SqlLimits limits)
@@ -19,18 +57,29 @@ class Reader {
     sqlite3_limit(database, SQLITE_LIMIT_LENGTH,
                   static_cast<int>(std::clamp<std::size_t>(limits.max_bytes, 65536, INT32_MAX)));
     sqlite3_limit(database, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 1000);
+    // SQLite's default, which some builds raise or lift. Compiling recurses this deep on the caller's stack.
+    sqlite3_limit(database, SQLITE_LIMIT_EXPR_DEPTH, 1000);
     sqlite3_set_authorizer(database, authorize, this);
     allowed_storage().value();
     const auto is_late = [](void* self) -> int { return Clock::now() > static_cast<Reader*>(self)->deadline_; };
     sqlite3_progress_handler(database, 100, is_late, this);
+    // No step is taken while it waits for a writer.
+    const auto waits_on = [](void* self, int) -> int {
+      sqlite3_sleep(1);
+      return Clock::now() <= static_cast<Reader*>(self)->deadline_;
+    };
+    sqlite3_busy_handler(database, waits_on, this);
   }
 
   Result<Rows> query(const std::string& text) {
     const std::lock_guard lock(engine_.mutex);
+    const std::int64_t longest_value = sqlite3_limit(engine_.handle(), SQLITE_LIMIT_LENGTH, -1);
+    const MemoryAllowance allowance(std::max<std::int64_t>(256 << 20, 8 * longest_value));
     deadline_ = Clock::now() + limits_.timeout;
     // One snapshot, so that the schema cannot change between the check and the run.
     if (const Result<void> begun = engine_.run_script("BEGIN"); !begun) return begun.refusal();
     Result<Rows> rows = check_and_run(text);
+    if (!rows && Clock::now() > deadline_ && rows.refusal().rule == "database") rows = out_of_time();
     deadline_ = Clock::time_point::max();
     std::ignore = engine_.run_script("ROLLBACK");
     return rows;
@@ -72,6 +121,7 @@ class Reader {
   Result<std::set<std::string>> allowed_storage() {
     std::set<std::string> allowed;
     std::string virtual_tables = "SELECT 1 FROM json_each(''), json_tree('')";
+    if (sqlite3_libversion_number() >= 3'051'000) virtual_tables += ", jsonb_each(''), jsonb_tree('')";
     for (const std::string& table : tables_) {
       const Untrusted name = table;
       const Result<Rows> parts = select(
@@ -95,7 +145,7 @@ class Reader {
     Result<SqliteStatement> statement = engine_.compile(text);
     compiling_model_text_ = false;
     if (!statement) return statement.refusal();
-    if (sqlite3_stmt_readonly(statement->handle()) == 0 || sqlite3_column_count(statement->handle()) == 0) {
+    if (statement->writes() || sqlite3_column_count(statement->handle()) == 0) {
       return Refusal{"", "read-only", "must be one SELECT"};
     }
     const Result<std::set<std::string>> opened = storage_of(text);

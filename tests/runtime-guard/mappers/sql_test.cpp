@@ -1,5 +1,7 @@
 #include "weir/sql.hpp"
 
+#include <sqlite3.h>
+
 #include <thread>
 
 #include "tests/runtime-guard/mappers/postgres_server.hpp"
@@ -78,6 +80,39 @@ TEST_P(SqlTest, TransactionsFromManyThreadsCommitOrRollBack) {
   EXPECT_EQ(reader().query("SELECT count(*) FROM notes")->integer(0, 0), 9);
 }
 
+TEST_P(SqlTest, NothingIsKeptOfATransactionThatTheEngineEnded) {
+  const Sql add(database,
+                postgres ? "INSERT INTO notes VALUES (:id, '')" : "INSERT OR ROLLBACK INTO notes VALUES (:id, '')");
+  EXPECT_FALSE(database.transaction([&]() -> Result<void> {
+    for (const int id : {10, 1, 11}) std::ignore = add.run({id});
+    EXPECT_THROW(database.declare_schema("INSERT INTO notes VALUES (12, '')"), Refused);
+    return {};
+  }));
+  EXPECT_EQ(reader().query("SELECT count(*) FROM notes")->integer(0, 0), 3);
+  EXPECT_TRUE(add.run({10}));
+}
+
+TEST_P(SqlTest, AFailedScriptLeavesNoTransactionOpen) {
+  EXPECT_THROW(database.declare_schema("BEGIN; DELETE FROM notes; SELECT absent; COMMIT"), Refused);
+  EXPECT_TRUE(Sql(database, "INSERT INTO notes VALUES (4, '')").run());
+  EXPECT_EQ(reader().query("SELECT count(*) FROM notes")->integer(0, 0), 4);
+  EXPECT_NO_THROW(database.declare_schema("-- no changes yet"));
+}
+
+TEST_P(SqlTest, FindsHolesWhereTheEngineSeesCode) {
+  std::vector<const char*> texts = {"SELECT 1 AS a$b$, :v", "SELECT 1 AS é$$, :v"};
+  if (postgres) {
+    texts.insert(texts.end(), {"SELECT 1 /* /* */ :no' */, :v", "SELECT 1 -- '\r, :v", "SELECT $é$ :no' $é$, :v",
+                               R"(SELECT E'a''\' :no', :v)"});
+  } else {
+    texts.insert(texts.end(), {"SELECT 1 /* /* */, :v", "SELECT 1 -- \r :no\n, :v"});
+  }
+  for (const char* text : texts) {
+    ASSERT_EQ(rule_on_declaring<Sql>(database, text), "allowed") << text;
+    EXPECT_EQ(Sql(database, text).run({"x"})->text(0, 1), "x") << text;
+  }
+}
+
 TEST_P(SqlTest, TheReaderAnswersOrdinaryQueries) {
   const SqlReader notes = reader();
   for (const char* text :
@@ -122,14 +157,76 @@ TEST_P(SqlTest, TheReaderRefusesTheRest) {
   }
 }
 
-TEST(SqliteReader, SearchesANamedFullTextTable) {
-  const ScratchDir scratch;
-  const std::string file = scratch.path() / "db";
-  Database::sqlite(file).declare_schema(
+TEST(PostgresReader, TellsBuiltInFunctionsFromTheirNamesakes) {
+  const Database database = Database::postgres(SqlTest::server());
+  database.declare_schema(
+      "CREATE SCHEMA more; CREATE EXTENSION citext SCHEMA more; CREATE TABLE more.hidden AS SELECT 'x'::text AS a;"
+      "CREATE FUNCTION more.age(int) RETURNS text LANGUAGE sql AS 'TABLE more.hidden';"
+      "CREATE FUNCTION more.sqrt(text) RETURNS text IMMUTABLE LANGUAGE sql AS 'TABLE more.hidden'");
+  const SqlReader reader = SqlReader::postgres(SqlTest::server() + " options=-csearch_path=more", {});
+  const SqlReader elsewhere = SqlReader::postgres(SqlTest::server(), {});
+  EXPECT_EQ(rule_of(elsewhere.query("SELECT age(now()), sqrt(4)")), "allowed");
+  EXPECT_EQ(rule_of(elsewhere.query("SELECT postgres.more.age(1)")), "function");
+  for (const char* text : {"SELECT age(1)", "SELECT (1).age", "SELECT sqrt('')", "SELECT citext_eq('a', 'b')"}) {
+    EXPECT_EQ(rule_of(reader.query(text)), "function") << text;
+  }
+  for (const char* text : {"SELECT max(1), replace('a', 'b', 'c')", "SELECT make_timestamptz(2020, 1, 1, 0, 0, 0)",
+                           "SELECT * FROM jsonb_to_recordset('[]') AS t(a int)", "SELECT phraseto_tsquery('a b')"}) {
+    EXPECT_EQ(rule_of(reader.query(text)), "allowed") << text;
+  }
+  database.declare_schema("DROP SCHEMA more CASCADE");
+}
+
+TEST(Sqlite, NoTextNamesAFile) {
+  const Database database = Database::sqlite(":memory:");
+  for (const char* text :
+       {"ATTACH :file AS other", "/* copy */ vacuum INTO 'copies/' || :file", "; VACUUM INTO :file"}) {
+    EXPECT_EQ(rule_on_declaring<Sql>(database, text), "unsafe-place") << text;
+  }
+  EXPECT_TRUE(Sql(database, "ATTACH :file AS other", {slot::one_of("file", {":memory:"})}).run({":memory:"}));
+}
+
+struct SqliteReader : testing::Test {
+  ScratchDir scratch;
+  std::string file = scratch.path() / "db";
+  Database database = Database::sqlite(file).declare_schema("CREATE TABLE notes AS SELECT 1 AS id");
+};
+
+TEST_F(SqliteReader, BoundsTheMemoryOfAQuery) {
+  // SQLite writes each step's expression into the next, twice over, before any instruction runs.
+  std::string doubling = "WITH t0(x) AS (SELECT abs(id) FROM notes)";
+  for (int i = 1; i <= 20; ++i) {
+    doubling += ", t" + std::to_string(i) + "(x) AS (SELECT x + x FROM t" + std::to_string(i - 1) + ")";
+  }
+  std::string wide = "SELECT length(max(id";
+  for (int i = 0; i < 600; ++i) wide += i % 100 == 99 ? ")), length(max(id" : ", hex(zeroblob(5e5))";
+  const SqlReader reader = SqlReader::sqlite(file, {"notes"}, {.timeout = 10min});
+  const std::int64_t own_limit = std::int64_t{1} << 40U;
+  sqlite3_soft_heap_limit64(own_limit);
+  for (const std::string& text : {doubling + " SELECT x FROM t20", wide + ")) FROM notes"}) {
+    sqlite3_memory_highwater(1);
+    EXPECT_EQ(rule_of(reader.query(text)), "too-large");
+    EXPECT_LT(sqlite3_memory_highwater(0), 300 << 20);
+  }
+  EXPECT_EQ(sqlite3_hard_heap_limit64(-1), 0);
+  EXPECT_EQ(sqlite3_soft_heap_limit64(0), own_limit);
+  EXPECT_EQ(reader.query("SELECT id FROM notes")->integer(0, 0), 1);
+}
+
+TEST_F(SqliteReader, WaitsForAWriterOnlyUntilItsTimeLimit) {
+  const SqlReader reader = SqlReader::sqlite(file, {"notes"}, {.timeout = 20ms});
+  database.declare_schema("BEGIN EXCLUSIVE");
+  EXPECT_EQ(rule_of(reader.query("SELECT id FROM notes")), "time-limit");
+}
+
+TEST_F(SqliteReader, SearchesANamedFullTextTable) {
+  database.declare_schema(
       "CREATE VIRTUAL TABLE a USING fts5(body); CREATE VIRTUAL TABLE b USING fts5(body); INSERT INTO a VALUES ('x y')");
   const SqlReader reader = SqlReader::sqlite(file, {"a"});
   EXPECT_EQ(reader.query("SELECT body FROM a WHERE a MATCH 'y' ORDER BY rank")->text(0, 0), "x y");
   EXPECT_EQ(reader.query("SELECT sum(value) FROM json_each('[1, 2]')")->integer(0, 0), 3);
+  EXPECT_EQ(reader.query("SELECT * FROM jsonb_each('[1]'), jsonb_tree('[1]')").ok(),
+            sqlite3_libversion_number() >= 3051000);
   EXPECT_FALSE(reader.query("SELECT * FROM b"));
   EXPECT_FALSE(reader.query("SELECT * FROM pragma_database_list"));
   EXPECT_FALSE(reader.query("SELECT * FROM b_content"));
