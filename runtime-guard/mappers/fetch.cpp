@@ -42,6 +42,14 @@ Result<Target> target_of(const std::string& url, const NetworkPolicy& policy) {
   return target;
 }
 
+/// libcurl encodes the spaces and accents of a Location only when it follows one itself.
+std::string redirected(const Target& from, const char* location) {
+  Target to;
+  to.parsed.reset(curl_url_dup(from.parsed.get()));
+  const CURLUcode code = curl_url_set(to.parsed.get(), CURLUPART_URL, location, CURLU_URLENCODE | CURLU_ALLOW_SPACE);
+  return code == CURLUE_OK ? to.part(CURLUPART_URL) : location;
+}
+
 struct Transfer {
   const NetworkPolicy& policy;
   std::uint16_t port;
@@ -102,6 +110,10 @@ Result<Response> fetch_url(std::string url, const NetworkPolicy& policy, const U
     set(CURLOPT_PROXY, "");
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_TIMEOUT_MS, std::max<long>((options.timeout - spent).count(), 1));
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+    // Or else it waits past the time limit for its thread that looks up the name. That thread cleans up after itself.
+    set(CURLOPT_QUICK_EXIT, 1L);
+#endif
     set(CURLOPT_ACCEPT_ENCODING, "");
     set(CURLOPT_USERAGENT, "weir");
     set(CURLOPT_HTTPHEADER, headers.get());
@@ -118,7 +130,7 @@ Result<Response> fetch_url(std::string url, const NetworkPolicy& policy, const U
 
     const char* text = nullptr;
     if (curl_easy_getinfo(curl.get(), CURLINFO_REDIRECT_URL, &text) == CURLE_OK && text) {
-      url = text;
+      url = redirected(*target, text);
       continue;
     }
     long status = 0;

@@ -1,12 +1,30 @@
 #include "weir/url.hpp"
 
+#include <dlfcn.h>
+#include <netdb.h>
 #include <netinet/in.h>
 
 #include <atomic>
+#include <semaphore>
 #include <thread>
 
 #include "tests/runtime-guard/mappers/support.hpp"
 #include "weir/descriptor.hpp"
+
+namespace {
+std::binary_semaphore name_server_wakes(0);
+std::atomic<bool> name_server_answered;
+}  // namespace
+
+/// Stands in for a name server that is silent about one name.
+extern "C" int getaddrinfo(const char* name, const char* service, const addrinfo* hints, addrinfo** found) {
+  if (!name || std::string_view(name) != "silent.test") {
+    return reinterpret_cast<decltype(&getaddrinfo)>(dlsym(RTLD_NEXT, "getaddrinfo"))(name, service, hints, found);
+  }
+  if (name_server_wakes.try_acquire_for(std::chrono::seconds(20))) name_server_wakes.release();
+  name_server_answered = true;
+  return EAI_AGAIN;
+}
 
 namespace weir::test {
 namespace {
@@ -101,6 +119,22 @@ TEST(Url, ChecksTheAddressOfEveryRedirect) {
   EXPECT_THAT(response.body,
               testing::AllOf(testing::StartsWith("GET /end "), testing::Not(testing::HasSubstr("token"))));
   EXPECT_THAT(Url(last.origin, {}, options).fetch()->body, testing::HasSubstr("token"));
+}
+
+TEST(Url, FollowsARedirectThatIsNotEncoded) {
+  const Server last;
+  const Server first(last.origin + "/my café%21");
+  const Result<Response> response = Url(first.origin, {}, {.origins = {last.origin}}).fetch();
+  ASSERT_EQ(rule_of(response), "allowed");
+  EXPECT_THAT(response->body, testing::ContainsRegex("^GET /my%20caf%[cC]3%[aA]9%21 "));
+  EXPECT_EQ(rule_of(Url(Server("/a b").origin).fetch()), "redirects");
+  EXPECT_EQ(rule_of(Url(Server("other://a b").origin).fetch()), "url");
+}
+
+TEST(Url, DoesNotOutwaitItsTimeLimitForANameServer) {
+  EXPECT_EQ(rule_of(Url("http://silent.test", {}, {.timeout = std::chrono::milliseconds(50)}).fetch()), "time-limit");
+  EXPECT_FALSE(name_server_answered);
+  name_server_wakes.release();
 }
 
 TEST(Url, KeepsToItsLimits) {
