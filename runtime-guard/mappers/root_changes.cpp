@@ -31,6 +31,21 @@ int unlink_beneath(int root, const std::string& path) {
   return errno == EISDIR && unlinkat(opened.get(), name.c_str(), AT_REMOVEDIR) == 0 ? 0 : errno;
 }
 
+int rename_to_new_name(int from_folder, const char* from, int to_folder, const char* to) {
+  if (renameat2(from_folder, from, to_folder, to, RENAME_NOREPLACE) == 0) return 0;
+  struct stat status{};
+  if (errno != EINVAL || fstatat(from_folder, from, &status, AT_SYMLINK_NOFOLLOW) != 0) return errno;
+  // NFS and many FUSE file systems take no flag. There, an empty stand-in claims the name first.
+  const bool is_folder = S_ISDIR(status.st_mode);
+  if (is_folder ? mkdirat(to_folder, to, 0700) != 0 : !open_beneath(to_folder, to, O_WRONLY | O_CREAT | O_EXCL)) {
+    return errno;
+  }
+  if (renameat(from_folder, from, to_folder, to) == 0) return 0;
+  const int error = errno;
+  unlinkat(to_folder, to, is_folder ? AT_REMOVEDIR : 0);
+  return error;
+}
+
 }  // namespace
 
 const std::vector<std::string>& run_on_sight_names() {
@@ -175,13 +190,10 @@ Result<void> Root::rename(const Untrusted& from, const Untrusted& to) const {
   if (!source) return source.refusal();
   const Result<State::Place> target = state_->place_to_change(to, false);
   if (!target) return target.refusal();
-  if (renameat2(source->folder.get(), source->name.c_str(), target->folder.get(), target->name.c_str(),
-                RENAME_NOREPLACE) == 0) {
-    return {};
-  }
-  const int error = errno;
+  const int error =
+      rename_to_new_name(source->folder.get(), source->name.c_str(), target->folder.get(), target->name.c_str());
   if (error == EXDEV) return refuse(to, "system", "is on another file system", "path");
-  return refuse_errno(error == ENOENT ? from : to, error);
+  return done_unless(error == ENOENT ? from : to, error);
 }
 
 Result<void> Root::remove(const Untrusted& path) const {

@@ -2,10 +2,22 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include <thread>
 
 #include "tests/runtime-guard/mappers/support.hpp"
+
+namespace {
+bool renames_like_nfs = false;
+}  // namespace
+
+extern "C" int renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) noexcept {
+  if (!renames_like_nfs || flags == 0)
+    return static_cast<int>(syscall(SYS_renameat2, from_folder, from, to_folder, to, flags));
+  errno = EINVAL;
+  return -1;
+}
 
 namespace weir::test {
 namespace {
@@ -93,6 +105,19 @@ TEST_F(RootTest, ProtectsFilesThatRunOnSight) {
   EXPECT_EQ(*root.read("alias/config"), "kept");
   EXPECT_TRUE(root.write(".gitignore", "x"));
   EXPECT_TRUE(Root(inside, {.protected_names = {}}).write("alias/config", "x"));
+}
+
+TEST_F(RootTest, RenamesWhereTheFileSystemTakesNoFlags) {
+  scratch.write("root/taken", "kept");
+  renames_like_nfs = true;
+  EXPECT_TRUE(root.rename("d/f", "d/g"));
+  EXPECT_TRUE(root.rename("d", "e"));
+  EXPECT_EQ(rule_of(root.rename("e/g", "taken")), "exists");
+  EXPECT_FALSE(root.rename("e", "e/within"));
+  renames_like_nfs = false;
+  EXPECT_EQ(read_file(inside / "taken"), "kept");
+  EXPECT_EQ(root.read("e/g").value_or(""), "inner");
+  EXPECT_FALSE(fs::exists(inside / "e/within"));
 }
 
 TEST_F(RootTest, KeepsToItsLimits) {
