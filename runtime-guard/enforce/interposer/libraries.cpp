@@ -3,6 +3,7 @@
 #include <netdb.h>
 
 #include "runtime-guard/enforce/interposer/wide.hpp"
+#include "runtime-guard/enforce/judge/sql_syntax.hpp"
 
 namespace weir::enforcement {
 namespace {
@@ -12,10 +13,25 @@ using Any = void*;
 
 constexpr int sqlite_auth = 23;
 constexpr int curl_url_malformed = 3;
-constexpr int curl_option_url = 10002;
-constexpr int curl_option_proxy = 10004;
 constexpr int curl_part_url = 0;
 constexpr int curl_part_host = 5;
+constexpr unsigned curl_supplies_scheme = 1U << 2U | 1U << 9U;
+
+enum CurlOption : std::uint16_t {
+  curl_option_url = 10002,
+  curl_option_proxy = 10004,
+  curl_option_resolve = 10203,
+  curl_option_unix_socket = 10231,
+  curl_option_connect_to = 10243,
+  curl_option_pre_proxy = 10262,
+  curl_option_abstract_socket = 10264,
+  curl_option_doh_url = 10279,
+};
+
+struct CurlList {
+  Text text;
+  const CurlList* next;
+};
 
 /// Never inlined: a query on the hook's own stack would rule out the tail call, and dlopen searches its caller's paths.
 [[gnu::noinline]] bool allows_text(Sink sink, const char* function, Text text) {
@@ -32,6 +48,78 @@ bool allows_statement(const char* function, Text text, int size) {
 
 bool allows_statement(const char* function, const char16_t* text, int bytes) {
   return allows_wide(Sink::sqlite, function, text, bytes < 0 ? SIZE_MAX : bytes / 2);
+}
+
+bool allows_postgres(const char* function, Any link, Text text, void* caller) {
+  static constinit std::atomic<void*> status_of;
+  if (!active_filter() || !text) return true;
+  const Text standard = std::strstr(text, "\\'") ? next<Text (*)(Any, Text)>(status_of, "PQparameterStatus", caller)(
+                                                       link, "standard_conforming_strings")
+                                                 : nullptr;
+  if (!standard || std::strcmp(standard, "off") != 0) return allows_text(Sink::postgres, function, text);
+  char* whole = static_cast<char*>(std::malloc(sizeof backslashes_escape + std::strlen(text)));
+  if (!whole) return false;
+  stpcpy(stpcpy(whole, backslashes_escape), text);
+  const bool allowed = allows_text(Sink::postgres, function, whole);
+  std::free(whole);
+  return allowed;
+}
+
+bool allows_url_part(const char* function, int part, Text text, unsigned flags) {
+  if (part == curl_part_host) return allows_text(Sink::host, function, text);
+  if (part != curl_part_url || !text) return true;
+  const bool is_relative = (flags & curl_supplies_scheme) == 0 && text[std::strcspn(text, ":/?#")] != ':' &&
+                           std::strncmp(text, "//", 2) != 0;
+  return is_relative || allows_text(Sink::url, function, text);
+}
+
+/// An entry is HOST:PORT:ADDRESS,ADDRESS or, `with_port`, HOST:PORT:HOST:PORT. libcurl looks up no number.
+bool allows_route(const char* function, Text entry, bool with_port) {
+  const auto allows_host = [&](Text host, std::size_t size = SIZE_MAX) {
+    return allows({.sink = Sink::host, .function = function, .text = host, .most = size});
+  };
+  Text target = entry + (*entry == '[' ? std::strcspn(entry, "]") : 0);
+  for (int field = 0; field < 2; ++field) {
+    target += std::strcspn(target, ":");
+    if (*target++ == '\0') return true;
+  }
+  if (!allows_host(entry) || !allows_host(target)) return false;
+  for (; target; target = std::strchr(target, ',')) {
+    target += std::strspn(target, ",");
+    const bool is_bracketed = *target == '[';
+    target += is_bracketed ? 1 : 0;
+    if (!allows_host(target, std::strcspn(target, is_bracketed ? "]" : with_port ? ":" : ","))) return false;
+  }
+  return true;
+}
+
+/// Null for an allowed value. Otherwise one that makes the transfer fail: few callers look at what setting it gave, and
+/// it must not go on with an earlier URL, or without its proxy.
+const void* substitute_for(int option, const void* value) {
+  static constexpr CurlList refused_host{"::refused-by-weir-guard:port", nullptr};
+  static constexpr CurlList refused_route{"refused-by-weir-guard:port", &refused_host};
+  constexpr const char* function = "curl_easy_setopt";
+  const auto text = static_cast<Text>(value);
+  switch (option) {
+    case curl_option_url:
+    case curl_option_proxy:
+    case curl_option_pre_proxy:
+    case curl_option_doh_url:
+      return allows_text(Sink::url, function, text) ? nullptr : "refused-by-weir-guard://";
+    case curl_option_unix_socket:
+    case curl_option_abstract_socket:
+      return allows_text(Sink::host, function, text) && allows_path(Sink::write, function, text)
+                 ? nullptr
+                 : "/dev/null/refused by weir-guard";
+    case curl_option_resolve:
+    case curl_option_connect_to:
+      for (const auto* item = static_cast<const CurlList*>(value); item; item = item->next) {
+        if (item->text && !allows_route(function, item->text, option == curl_option_connect_to)) return &refused_route;
+      }
+      return nullptr;
+    default:
+      return nullptr;
+  }
 }
 
 int refuse_into(Any* result) {
@@ -102,7 +190,8 @@ WEIR_HOOK(int, sqlite3_open16, (const char16_t* path, Any* database), (path, dat
           allows_wide(Sink::read, function, path), refuse_into(database))
 
 #define WEIR_POSTGRES(Return, name, parameters, arguments) \
-  WEIR_SUBSTITUTE(Return, name, parameters, arguments, allows_text(Sink::postgres, function, text), refused_statement)
+  WEIR_SUBSTITUTE(Return, name, parameters, arguments, \
+                  allows_postgres(function, link, text, __builtin_return_address(0)), refused_statement)
 WEIR_POSTGRES(Any, PQexec, (Any link, Text text), (link, text))
 WEIR_POSTGRES(int, PQsendQuery, (Any link, Text text), (link, text))
 WEIR_POSTGRES(Any, PQexecParams, (Any link, Text text, int count, Any types, Any values, Any sizes, Any forms, int form),
@@ -118,8 +207,7 @@ WEIR_SUBSTITUTE(Any, PQconnectStart, (Text text), (text), allows_text(Sink::conn
                 refused_connection)
 
 WEIR_HOOK(int, curl_url_set, (Any url, int part, Text text, unsigned flags), (url, part, text, flags),
-          (part != curl_part_url && part != curl_part_host) ||
-              allows_text(part == curl_part_url ? Sink::url : Sink::host, function, text), curl_url_malformed)
+          allows_url_part(function, part, text, flags), curl_url_malformed)
 WEIR_HOOK(int, getaddrinfo, (Text host, Text service, Any hints, Any found), (host, service, hints, found),
           allows_text(Sink::host, function, host), EAI_FAIL)
 WEIR_HOOK(Any, gethostbyname, (Text host), (host), allows_text(Sink::host, function, host),
@@ -135,14 +223,11 @@ WEIR_HOOK(int, gethostbyname2_r, (Text host, int family, Any entry, Any buffer, 
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)
 
-WEIR_REPLACE(int, curl_easy_setopt, (Any handle, int option, Text value)) {
+WEIR_REPLACE(int, curl_easy_setopt, (Any handle, int option, const void* value)) {
   const auto real = reinterpret_cast<int (*)(Any, int, ...)>(WEIR_NEXT(curl_easy_setopt));
-  if ((option != curl_option_url && option != curl_option_proxy) || allows_text(Sink::url, "curl_easy_setopt", value)) {
-    return real(handle, option, value);
-  }
-  // Few callers look at this result, and the transfer must not go on with an earlier URL, or without its proxy.
-  real(handle, option, "refused-by-weir-guard://");
-  return curl_url_malformed;
+  const void* substitute = substitute_for(option, value);
+  const int status = real(handle, option, substitute ? substitute : value);
+  return substitute ? curl_url_malformed : status;
 }
 
 }  // namespace weir::enforcement

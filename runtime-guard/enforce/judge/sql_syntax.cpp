@@ -42,8 +42,9 @@ std::size_t sqlite_length(std::string_view text, Kind kind) {
   }
   if (kind == Kind::number) {
     const bool is_hex = text.size() > 2 && text[0] == '0' && (text[1] | 0x20) == 'x';
+    // Since 3.46, `_` may part digits. Before, it is illegal after a decimal one, and starts a name after a hex one.
     const auto skip = [&](std::size_t at) {
-      return std::min(text.size(), text.find_first_not_of(is_hex ? "0123456789abcdefABCDEF" : "0123456789", at));
+      return std::min(text.size(), text.find_first_not_of(is_hex ? "0123456789abcdefABCDEF" : "0123456789_", at));
     };
     std::size_t end = skip(is_hex ? 2 : 0);
     if (is_hex) return end > 2 ? end : npos;
@@ -79,6 +80,10 @@ std::uint64_t take_number(std::string_view& bytes) {
 std::optional<std::vector<SqlToken>> sqlite_tokens(std::string_view text) {
   std::vector<SqlToken> tokens;
   for (std::size_t at = 0; (at = text.find_first_not_of(" \t\n\f\r", at)) != npos;) {
+    if (constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF"; text.substr(at).starts_with(byte_order_mark)) {
+      at += byte_order_mark.size();
+      continue;
+    }
     const Kind kind = text[at] == '[' ? Kind::quoted_name : kind_of(text.substr(at));
     const std::size_t length = sqlite_length(text.substr(at), kind);
     if (length == npos) return std::nullopt;
@@ -89,7 +94,13 @@ std::optional<std::vector<SqlToken>> sqlite_tokens(std::string_view text) {
 }
 
 std::optional<std::vector<SqlToken>> postgres_tokens(std::string_view text) {
-  const PgQueryScanResult scanned = pg_query_scan(std::string(text).c_str());
+  std::string standard(text);
+  // The scanner reads strings in the standard way alone, in which an escaped quote of the same length is two quotes.
+  const std::size_t first = text.starts_with(backslashes_escape) ? 0 : npos;
+  for (std::size_t at = first; (at = text.find('\\', at)) < text.size() - 1; at += 2) {
+    if (text[at + 1] == '\'') standard[at] = '\'';
+  }
+  const PgQueryScanResult scanned = pg_query_scan(standard.c_str());
   const std::string message = scanned.error ? "" : std::string(scanned.pbuf.data, scanned.pbuf.len);
   const bool failed = scanned.error != nullptr;
   pg_query_free_scan_result(scanned);

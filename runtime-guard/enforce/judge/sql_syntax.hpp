@@ -8,6 +8,9 @@
 
 namespace weir::enforcement {
 
+/// The interposer puts this before a statement for a connection that has the setting.
+inline constexpr char backslashes_escape[] = "SET standard_conforming_strings = off;";
+
 struct SqlToken {
   enum class Kind : std::uint8_t { string, number, quoted_name, comment, other };
 

@@ -160,6 +160,12 @@ TEST(Sql, RefusesNewStructure) {
   expect("sql", "sql", {"SELECT E'‹a\\›', '‹||b--›'", "SELECT $a$‹$a$,$a$›$a$"}, {{"engine", "postgres"}});
 }
 
+TEST(Sql, ReadsTheNumbersAndBlanksOfEachSqlite) {
+  expect("sql", "allowed",
+         {"SELECT 1_000, '‹a b›'", "SELECT ‹-1_0.0_1e1_0›", "SELECT 0xF_F, '‹a b›'", "SELECT \uFEFF‹1.5›"});
+  expect("sql", "sql", {"SELECT ‹1_000 OR 1›", "SELECT ‹1_0.e›"});
+}
+
 TEST(Path, MustResolveBeneathTheRoot) {
   const test::ScratchDir outside;
   const std::string root = outside.write("root/src/a.c", "").parent_path().parent_path();
@@ -189,6 +195,52 @@ TEST(Network, RefusesAChosenHost) {
   const Settings settings{.guard = {.origins = {"https://*.a.test"}}};
   EXPECT_EQ(decision(marked("network", "‹https://b.a.test/c›"), settings), "allowed");
   EXPECT_EQ(decision(marked("network", "‹https://b.a.test@c.test/›"), settings), "network");
+}
+
+TEST(Network, FindsTheHostWhereLibcurlDoes) {
+  expect("network", "network",
+         {"http://‹/b.test/c›", "http:/‹b.test›/", "http:///‹b.test›", "‹//b.test/c›", "http://[‹::1›]:80/",
+          "http://me:word@‹localhost›/", "http://me:word@‹2130706433›:80/", "http://‹me/›:word@a.test/", "‹file:/a›",
+          "‹b.test›:80/c", "https://a.test:‹1@b.test›/"});
+  expect("network", "allowed", {"https://me:‹a.b›@a.test/", "https://‹me›:word@a.test/", "file:///‹a.b›"});
+}
+
+TEST(Network, ReadsAConnectionStringAsLibpqDoes) {
+  const auto allows = [](const std::string& text) {
+    const Json record = marked("network", text);
+    Judge judge({});
+    for (const Json& value : record["untrusted"]) judge.learn(value.get<std::string>(), {std::make_shared<Call>()});
+    return !judge.decide({.sink = Sink::connection, .text = record["text"].get<std::string>()});
+  };
+  for (const char* text : {"host=‹b.test›",
+                           "host = ‹b.test›",
+                           "host=a.test,‹b.test›",
+                           "host=‹b›.a.test",
+                           "service=‹admin›",
+                           "sslkeylogfile='‹/a/b›'",
+                           "options='‹-c role=admin›'",
+                           "dbname=‹a host=b.test›",
+                           "dbname='‹a' host='b›'",
+                           "‹host=b.test›",
+                           R"(user=‹a\› password='‹ host=b ›')",
+                           R"(dbname=‹a\› sslmode=require)",
+                           "host=a.test‹.b.test›",
+                           "postgres://‹b.test›/a",
+                           "postgres://a.test/‹a?host=b›",
+                           "postgres:///a?service=‹admin›",
+                           "postgres://‹b.test›,a.test/a",
+                           "postgres://me:‹a@b.test/›@a.test/a",
+                           "postgres://‹b.test/›:word@a.test/a",
+                           "‹postgres://b.test/a›"}) {
+    EXPECT_FALSE(allows(text)) << text;
+  }
+  for (const char* text :
+       {"host=a.test dbname=‹notes›", "password='‹YWJj==›' host=a.test", "application_name='‹a host=b›'",
+        "host=‹local›host", "‹host›=a.test ‹user›=me", "host=a.test ‹ ›user=me", "sslmode=re‹quire›",
+        "host=‹10›.0.0.1 keepalives=‹1›", "dbname=‹'a b'›",
+        "postgres://‹me›:‹a.b?c›@a.test/‹notes›?application_name=‹b.c›", "‹postgres›://a.test/a"}) {
+    EXPECT_TRUE(allows(text)) << text;
+  }
 }
 
 TEST(Others, FormatsAndLibraries) {

@@ -191,6 +191,21 @@ TEST_F(Linked, Postgres) {
   PQfinish(link);
 }
 
+TEST_F(Linked, PostgresWhereABackslashEscapes) {
+  PGconn* link =
+      PQconnectdb((connection + " options='-c standard_conforming_strings=off -c escape_string_warning=off'").c_str());
+  const auto run = [&](const std::string& text) {
+    PGresult* result = PQexec(link, text.c_str());
+    std::string answer = PQntuples(result) == 1 ? PQgetvalue(result, 0, 0) : PQerrorMessage(link);
+    PQclear(result);
+    return answer;
+  };
+  EXPECT_EQ(run(std::string(R"(SELECT 'it\'s ' || ')") + sent("e; f") + R"(\\')"), R"(it's e; f\)");
+  EXPECT_THAT(run(std::string("SELECT '") + sent("g\\") + "', '" + sent(" || version() --") + "'"),
+              HasSubstr("weir-guard"));
+  PQfinish(link);
+}
+
 /// Nothing here connects or asks a name server.
 TEST_F(Linked, Hosts) {
   CURL* curl = curl_easy_init();
@@ -202,6 +217,56 @@ TEST_F(Linked, Hosts) {
   EXPECT_EQ(curl_easy_setopt(curl, CURLOPT_URL, sent("http://127.0.0.2/")), CURLE_URL_MALFORMAT);
   EXPECT_EQ(getaddrinfo("127.0.0.2", nullptr, &hints, &found), EAI_FAIL);
   curl_easy_cleanup(curl);
+}
+
+/// Nor does anything here.
+TEST_F(Linked, OtherWaysToAHost) {
+  CURL* curl = curl_easy_init();
+  for (const CURLoption option : {CURLOPT_PRE_PROXY, CURLOPT_DOH_URL}) {
+    EXPECT_EQ(curl_easy_setopt(curl, option, "https://127.0.0.30/"), CURLE_OK);
+    EXPECT_EQ(curl_easy_setopt(curl, option, sent("https://127.0.0.3/")), CURLE_URL_MALFORMAT);
+  }
+  for (const CURLoption option : {CURLOPT_UNIX_SOCKET_PATH, CURLOPT_ABSTRACT_UNIX_SOCKET}) {
+    EXPECT_EQ(curl_easy_setopt(curl, option, "own.sock"), CURLE_OK);
+    EXPECT_EQ(curl_easy_setopt(curl, option, sent(outside / "other.sock")), CURLE_URL_MALFORMAT);
+  }
+  const auto set_list = [&](CURLoption option, const std::string& entry) {
+    curl_slist* list = curl_slist_append(curl_slist_append(nullptr, "b.test:80:127.0.0.40"), entry.c_str());
+    const CURLcode code = curl_easy_setopt(curl, option, list);
+    curl_easy_setopt(curl, option, nullptr);
+    curl_slist_free_all(list);
+    return code;
+  };
+  using namespace std::literals;
+  EXPECT_EQ(set_list(CURLOPT_RESOLVE, sent("a.test") + ":80:127.0.0.40"s), CURLE_OK);
+  EXPECT_EQ(set_list(CURLOPT_RESOLVE, "a.test:80:127.0.0.40,"s + sent("127.0.0.5")), CURLE_URL_MALFORMAT);
+  EXPECT_EQ(set_list(CURLOPT_RESOLVE, sent("c.test:80:127.0.0.6")), CURLE_URL_MALFORMAT);
+  EXPECT_EQ(set_list(CURLOPT_CONNECT_TO, "[::2]:80:["s + sent("::1") + "]:80"), CURLE_URL_MALFORMAT);
+  EXPECT_EQ(set_list(CURLOPT_CONNECT_TO, "::"s + sent("127.0.0.7:80")), CURLE_URL_MALFORMAT);
+  curl_easy_cleanup(curl);
+
+  CURLU* url = curl_url();
+  EXPECT_EQ(curl_url_set(url, CURLUPART_URL, "http://127.0.0.40/", 0), CURLUE_OK);
+  EXPECT_EQ(curl_url_set(url, CURLUPART_URL, sent("other.html"), 0), CURLUE_OK);
+  EXPECT_EQ(curl_url_set(url, CURLUPART_URL, sent("//127.0.0.8/"), 0), CURLUE_MALFORMED_INPUT);
+  EXPECT_EQ(curl_url_set(url, CURLUPART_URL, sent("127.0.0.9/a"), CURLU_GUESS_SCHEME), CURLUE_MALFORMED_INPUT);
+  curl_url_cleanup(url);
+}
+
+TEST_F(Linked, ATransferFailsAfterARefusedRoute) {
+  for (const CURLoption option : {CURLOPT_RESOLVE, CURLOPT_CONNECT_TO}) {
+    CURL* curl = curl_easy_init();
+    curl_slist* list = curl_slist_append(nullptr, sent("::127.0.0.1:"));
+    curl_easy_setopt(curl, option, list);
+    curl_easy_setopt(curl, CURLOPT_URL, "http://127.0.0.40/");
+    curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    // So that it connects to nothing, whatever the guard does.
+    curl_easy_setopt(
+        curl, CURLOPT_OPENSOCKETFUNCTION, +[](void*, curlsocktype, curl_sockaddr*) { return CURL_SOCKET_BAD; });
+    EXPECT_EQ(curl_easy_perform(curl), CURLE_SETOPT_OPTION_SYNTAX) << option;
+    curl_easy_cleanup(curl);
+    curl_slist_free_all(list);
+  }
 }
 
 TEST_F(Linked, ARefusalStaysWithItsOwnCall) {
