@@ -26,7 +26,12 @@ struct RowsAccess {
   }
   static void add_text(Rows& rows, std::string_view text) {
     rows.cells_.push_back({Untrusted::Kind::text, static_cast<std::int64_t>(rows.text_.size()), text.size()});
-    rows.text_ += text;
+    // Making a string costs less than growing an empty one.
+    if (rows.text_.empty()) {
+      rows.text_ = std::string(text);
+    } else {
+      rows.text_ += text;
+    }
   }
   static void set_changed(Rows& rows, std::int64_t count) { rows.changed_ = count; }
   static Result<void> check_limits(const Rows& rows, const SqlLimits& limits);

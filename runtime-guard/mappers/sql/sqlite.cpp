@@ -14,7 +14,7 @@ Refusal last_error(sqlite3* database) {
 }
 
 void add_cell(Rows& rows, sqlite3_value* cell) {
-  switch (sqlite3_value_type(cell)) {
+  switch (const int type = sqlite3_value_type(cell)) {
     case SQLITE_NULL:
       return RowsAccess::add_null(rows);
     case SQLITE_INTEGER:
@@ -22,7 +22,7 @@ void add_cell(Rows& rows, sqlite3_value* cell) {
     case SQLITE_FLOAT:
       return RowsAccess::add_number(rows, sqlite3_value_double(cell));
     default:
-      const void* bytes = sqlite3_value_type(cell) == SQLITE_BLOB ? sqlite3_value_blob(cell) : sqlite3_value_text(cell);
+      const void* bytes = type == SQLITE_BLOB ? sqlite3_value_blob(cell) : sqlite3_value_text(cell);
       return RowsAccess::add_text(rows, std::string_view(static_cast<const char*>(bytes), sqlite3_value_bytes(cell)));
   }
 }
