@@ -58,11 +58,8 @@ class Session {
 
   void send_request() {
     if (pending_.empty() && source_ < 0) in_.writer.reset();
-    std::vector<int> fds{in_.reader.get(), out_.writer.get(), err_.writer.get()};
-    if (job_.folder) fds.push_back(job_.folder.get());
-    if (job_.program) fds.push_back(job_.program.get());
     // A sandbox that failed has left its reason on the socket.
-    send(socket(), job_.request, fds);
+    send(socket(), job_.request, {in_.reader.get(), out_.writer.get(), err_.writer.get()});
     // The other ends stay open here too. So no write raises SIGPIPE, and the task's exit wakes this thread only once.
     for (const Descriptor* end : {&in_.writer, &out_.reader, &err_.reader}) {
       if (*end) must(fcntl(end->get(), F_SETFL, O_NONBLOCK), "set up a pipe");
@@ -130,8 +127,8 @@ Remains run_job(Supply& supply, Job job) {
   Connection connection = supply.take();
   job.request.has_input = static_cast<bool>(job.folder);
   job.request.has_program = static_cast<bool>(job.program);
-  if (job.folder) job.folder = supply.share(std::move(job.folder));
-  if (job.program) job.program = supply.share(std::move(job.program));
+  if (job.folder) supply.share(connection, job.folder);
+  if (job.program) supply.share(connection, job.program);
   Remains remains = Session(std::move(connection), job).run();
   try {
     supply.refill();

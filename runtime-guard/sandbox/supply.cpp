@@ -1,5 +1,6 @@
 #include "runtime-guard/sandbox/supply.hpp"
 
+#include <poll.h>
 #include <sys/stat.h>
 
 namespace weir::sandbox {
@@ -18,6 +19,11 @@ void Connection::wait_until_ready() {
   for (Descriptor none; !ready;) receive_report(none);
 }
 
+bool Connection::has_reported() const {
+  pollfd report{socket.get(), POLLIN, 0};
+  return ready || poll(&report, 1, 0) > 0;
+}
+
 void Supply::ensure_helper() {
   if (helper_ && helper_->is_usable()) return;
   pool_.clear();
@@ -25,19 +31,17 @@ void Supply::ensure_helper() {
   send(helper_->socket(), settings_);
 }
 
-Connection Supply::place(Order order, int attachment) {
+Connection Supply::place(Order::Kind when) {
   auto [outer, inner] = socket_pair();
-  std::vector<int> fds{inner.get()};
-  if (attachment >= 0) fds.push_back(attachment);
   // If the helper has just ended, the connection says so.
-  send(helper_->socket(), order, fds);
-  return {.socket = std::move(outer)};
+  send(helper_->socket(), Order{when, ++ordered_}, {inner.get()});
+  return {.socket = std::move(outer), .number = ordered_};
 }
 
 Connection Supply::take() {
   const std::scoped_lock lock(mutex_);
   ensure_helper();
-  if (pool_.empty()) return place({Order::make_sandbox});
+  if (pool_.empty()) return place(Order::make_now);
   Connection oldest = std::move(pool_.front());
   pool_.pop_front();
   return oldest;
@@ -47,7 +51,8 @@ void Supply::refill() {
   if (pool_size_ == 0) return;
   const std::scoped_lock lock(mutex_);
   ensure_helper();
-  while (pool_.size() < pool_size_) pool_.push_back(place({Order::make_sandbox}));
+  const bool has_spare = !pool_.empty() && pool_.front().has_reported();
+  while (pool_.size() < pool_size_) pool_.push_back(place(has_spare ? Order::make_soon : Order::make_now));
 }
 
 void Supply::wait_until_full() {
@@ -62,18 +67,13 @@ void Supply::wait_until_full() {
   }
 }
 
-Descriptor Supply::share(Descriptor source) {
-  if (settings_.tier == SandboxTier::weaker_without_namespaces) return source;
+void Supply::share(const Connection& sandbox, const Descriptor& source) {
   struct stat status{};
   const bool is_roots_program = fstat(source.get(), &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == 0 &&
                                 (status.st_mode & (S_IWGRP | S_IWOTH | S_IXOTH)) == S_IXOTH;
-  std::unique_lock lock(mutex_);
-  ensure_helper();
-  Connection answer = place({Order::share, is_roots_program}, source.get());
-  lock.unlock();
-  Descriptor tree;
-  answer.receive_report(tree);
-  return tree;
+  const std::scoped_lock lock(mutex_);
+  // A helper that has ended took the sandbox with it.
+  if (helper_) send(helper_->socket(), Order{Order::share, sandbox.number, is_roots_program}, {source.get()});
 }
 
 }  // namespace weir::sandbox

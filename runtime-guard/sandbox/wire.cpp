@@ -10,7 +10,7 @@
 namespace weir::sandbox {
 namespace {
 
-constexpr std::size_t most_fds = 5;
+constexpr std::size_t most_fds = 3;
 using Length = std::uint64_t;
 
 struct alignas(cmsghdr) ControlBuffer {

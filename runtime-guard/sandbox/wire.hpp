@@ -2,6 +2,7 @@
 //
 //   library --Settings, Order...--> helper        one control socket for each Sandbox
 //   library --Request--> init --Report--> library   one socket for each task, which an Order hands over
+//   helper --Report--> init                         the cgroup, then each file or folder that is shared
 #pragma once
 
 #include <cstdint>
@@ -20,12 +21,15 @@
 namespace weir::sandbox {
 
 /// The helper's only argument. Raise it whenever a message changes.
-inline constexpr const char* wire_version = "wire-1";
+inline constexpr const char* wire_version = "wire-2";
 /// The first Landlock ABI that governs connections to path sockets.
 inline constexpr int landlock_abi_for_sockets = 9;
 /// The first that keeps signals inside the sandbox.
 inline constexpr int landlock_abi_for_signals = 6;
 inline constexpr int proxy_port = 3128;
+/// A caller usually has someone to answer when a task ends. Tearing its sandbox down and making the next one would take
+/// two processors at that very moment, so both wait this long.
+inline constexpr std::chrono::milliseconds courtesy{2};
 
 struct Settings {
   SandboxLimits limits;
@@ -39,16 +43,18 @@ struct Settings {
   void fields(auto&& visit) { visit(limits, tier, proxy, newest_landlock_abi, cgroup, temporary_folder, read_only); }
 };
 
-/// Carries the socket to answer on, and for `share` the file or folder.
+/// Carries the sandbox's end of its socket, or the file or folder to share with it.
 struct Order {
-  enum Kind : std::uint8_t { make_sandbox, share } kind = make_sandbox;
+  enum Kind : std::uint8_t { make_now, make_soon, share } kind = make_now;
+  /// Counted by the library.
+  std::uint64_t sandbox = 0;
   /// It is a file that all may run and only root may change. The helper's own view of owners cannot tell.
   bool is_roots_program = false;
 
-  void fields(auto&& visit) { visit(kind, is_roots_program); }
+  void fields(auto&& visit) { visit(kind, sandbox, is_roots_program); }
 };
 
-/// Carries stdin, stdout and stderr, then the input folder and the program if it has them.
+/// Carries stdin, stdout and stderr. The input folder and then the program, if it has them, come from the helper.
 struct Request {
   std::vector<std::string> arguments;
   std::vector<std::string> environment;
@@ -63,7 +69,7 @@ struct Request {
 struct Report {
   enum Kind : std::uint8_t {
     failed,
-    shared,     ///< Carries what to put in a Request.
+    shared,     ///< Carries the input folder or the program.
     listening,  ///< Carries the socket that the proxy serves.
     ready,      ///< Set up, and waiting for its Request.
     finished,   ///< Every process of the task is gone. Carries /out unless it is empty.

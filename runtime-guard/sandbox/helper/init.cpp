@@ -97,8 +97,11 @@ void serve(const Host& host, Sockets sockets) {
   const Descriptor output = workspace.output();
   send(sockets.caller, report, output ? std::vector{output.get()} : std::vector<int>{});
 
-  // A tmpfs lasts as long as the caller's descriptor, but a folder of the host must wait until the caller is done.
-  if (output && !host.has_namespaces()) {
+  if (host.has_namespaces()) {
+    pollfd helper_gone{sockets.helper, 0, 0};
+    poll(&helper_gone, 1, courtesy.count());
+  } else if (output) {
+    // A tmpfs lasts as long as the caller's descriptor, but a folder of the host must wait until the caller is done.
     std::array<pollfd, 2> waits{{{sockets.caller, 0, 0}, {sockets.helper, 0, 0}}};
     TEMP_FAILURE_RETRY(poll(waits.data(), waits.size(), -1));
   }

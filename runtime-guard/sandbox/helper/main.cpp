@@ -9,8 +9,10 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
+#include <deque>
 #include <map>
 
 #include "runtime-guard/sandbox/helper/cgroup.hpp"
@@ -20,6 +22,8 @@
 
 namespace weir::sandbox {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 class Helper {
  public:
@@ -35,7 +39,7 @@ class Helper {
   Helper& operator=(const Helper&) = delete;
 
   ~Helper() {
-    for (auto& [pid, lifeline] : sandboxes_) lifeline = Descriptor();
+    for (auto& [pid, made] : sandboxes_) made.lifeline = Descriptor();
     reap(0);
   }
 
@@ -44,21 +48,26 @@ class Helper {
     std::vector<Descriptor> fds;
     const std::optional<Order> order = receive<Order>(control, fds);
     if (!order) return false;
-    const int answer = fds.at(0).get();
-    try {
-      if (!host_) throw Failure(refusal_);
-      if (order->kind == Order::make_sandbox) {
-        make_sandbox(answer);
-      } else if (order->is_roots_program && host_->task_user() != 0) {
-        // It needs no read-only mount, and a helper that has become nobody may be unable to reach its folder.
-        send(answer, Report{.kind = Report::shared}, {fds.at(1).get()});
-      } else {
-        send(answer, Report{.kind = Report::shared}, {host_->share(fds.at(1)).get()});
-      }
-    } catch (const Failure& failure) {
-      send(answer, Report{.error = failure.what()});
-    }
+    if (order->kind != Order::share)
+      waiting_.push_back({order->sandbox, std::move(fds.at(0)), Clock::now() + courtesy});
+    if (order->kind != Order::make_soon) make_waiting(Clock::time_point::max());
+    if (order->kind == Order::share) share(*order, fds.at(0));
     return true;
+  }
+
+  /// Makes the sandboxes that are due by then. Returns the milliseconds until the next is, or -1.
+  int make_waiting(Clock::time_point time) {
+    for (; !waiting_.empty() && waiting_.front().due <= time; waiting_.pop_front()) {
+      const int caller = waiting_.front().caller.get();
+      try {
+        if (!host_) throw Failure(refusal_);
+        make_sandbox(waiting_.front().number, caller);
+      } catch (const Failure& failure) {
+        send(caller, Report{.error = failure.what()});
+      }
+    }
+    if (waiting_.empty()) return -1;
+    return static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(waiting_.front().due - time).count());
   }
 
   void reap(int flags) {
@@ -69,13 +78,38 @@ class Helper {
   }
 
  private:
-  void make_sandbox(int caller) {
+  struct Waiting {
+    std::uint64_t number;
+    Descriptor caller;
+    Clock::time_point due;
+  };
+  struct Made {
+    std::uint64_t number;
+    /// Closing it ends the sandbox.
+    Descriptor lifeline;
+  };
+
+  void share(const Order& order, const Descriptor& source) {
+    const auto made = std::ranges::find(sandboxes_, order.sandbox, [](const auto& one) { return one.second.number; });
+    if (made == sandboxes_.end()) return;
+    const int init = made->second.lifeline.get();
+    try {
+      // Root's program needs no read-only mount, and a helper that has become nobody may be unable to reach its folder.
+      const bool as_it_is = !host_->has_namespaces() || (order.is_roots_program && host_->task_user() != 0);
+      const Descriptor tree = as_it_is ? Descriptor() : host_->share(source);
+      send(init, Report{.kind = Report::shared}, {(as_it_is ? source : tree).get()});
+    } catch (const Failure& failure) {
+      send(init, Report{.error = failure.what()});
+    }
+  }
+
+  void make_sandbox(std::uint64_t number, int caller) {
     auto [lifeline, inner_end] = socket_pair();
     const pid_t pid = fork_with(SIGCHLD | (host_->has_namespaces() ? CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS : 0));
     if (pid == 0) run_init(*host_, {.caller = caller, .helper = inner_end.get()});
     if (pid < 0 && host_->has_namespaces()) throw Failure(why_no_namespaces(host_->proc(), errno));
     must(pid, "start a sandbox");
-    const int init = (sandboxes_[pid] = std::move(lifeline)).get();
+    const int init = (sandboxes_[pid] = {number, std::move(lifeline)}).lifeline.get();
     try {
       if (host_->has_namespaces()) host_->map_ids(pid);
       // If the host itself runs out of memory, the task goes first.
@@ -91,8 +125,9 @@ class Helper {
   std::optional<Cgroups> cgroups_;
   std::optional<Host> host_;
   std::string refusal_;
-  /// Each init, and the socket whose closing ends it.
-  std::map<pid_t, Descriptor> sandboxes_;
+  std::deque<Waiting> waiting_;
+  /// By the process id of its init.
+  std::map<pid_t, Made> sandboxes_;
 };
 
 /// Sheds what the caller passed down, and returns the control socket.
@@ -122,7 +157,8 @@ void serve() {
   if (!settings) return;
   Helper helper(*settings);
   std::array<pollfd, 3> waits{{{control.get(), POLLIN, 0}, {signals.get(), POLLIN, 0}, {caller.get(), POLLIN, 0}}};
-  while (TEMP_FAILURE_RETRY(poll(waits.data(), waits.size(), -1)) > 0 && waits[2].revents == 0) {
+  while (TEMP_FAILURE_RETRY(poll(waits.data(), waits.size(), helper.make_waiting(Clock::now()))) >= 0 &&
+         waits[2].revents == 0) {
     if (waits[0].revents && !helper.take_order(control.get())) return;
     if (signalfd_siginfo signal{}; waits[1].revents && read(signals.get(), &signal, sizeof signal) > 0) {
       if (signal.ssi_signo != SIGCHLD) return;

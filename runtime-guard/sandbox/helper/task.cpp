@@ -1,6 +1,7 @@
 #include "runtime-guard/sandbox/helper/task.hpp"
 
 #include <linux/capability.h>
+#include <poll.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -81,8 +82,7 @@ class Launch {
     const std::string input = take_input();
     if (!host_.has_namespaces()) confine();
 
-    const int program = request_->has_program ? fds_.back().get() : -1;
-    if (program >= 0) rules_.allow(program, Access::read);
+    if (program_) rules_.allow(program_.get(), Access::read);
     const bool shares_folders = request_->has_input || !host_.settings().read_only.empty();
     if (shares_folders && host_.landlock_abi() < landlock_abi_for_sockets) forbid_named_sockets();
     rules_.enforce();
@@ -93,9 +93,9 @@ class Launch {
           ". Root's tasks run as nobody, and here that user cannot be given the owner's access: let all read it");
     }
     must(chdir((request_->start_in_input ? input : workspace_.path("out")).c_str()), "enter the working folder");
-    for (int stream = 0; stream < 3; ++stream) must(dup2(fds_[stream].get(), stream), "connect the task's streams");
+    for (int stream = 0; stream < 3; ++stream) must(dup2(streams_[stream].get(), stream), "connect the task's streams");
     add_environment(input);
-    const int error = execute(program);
+    const int error = execute();
     if (error == E2BIG) throw Failure("the arguments and the environment are too long");
     task_.refused = error == ENOENT ? SandboxOutcome::not_found : SandboxOutcome::not_executable;
   }
@@ -140,23 +140,35 @@ class Launch {
 
   bool await_request() {
     send(sockets_.caller, Report{.kind = Report::ready});
-    if (await_message(sockets_.caller, sockets_.helper)) request_ = receive<Request>(sockets_.caller, fds_);
-    return request_.has_value();
+    std::array<pollfd, 2> waits{{{sockets_.caller, POLLIN, 0}, {sockets_.helper, 0, 0}}};
+    must(TEMP_FAILURE_RETRY(poll(waits.data(), waits.size(), -1)), "wait for the task");
+    if (waits[1].revents == 0) request_ = receive<Request>(sockets_.caller, streams_);
+    if (!request_) return false;
+    if (request_->has_input) input_ = receive_shared();
+    if (request_->has_program) program_ = receive_shared();
+    return true;
+  }
+
+  Descriptor receive_shared() const {
+    std::vector<Descriptor> carried;
+    const std::optional<Report> report = receive<Report>(sockets_.helper, carried);
+    if (!report || report->kind != Report::shared) throw Failure(report ? report->error : "weir-sandbox was killed");
+    return std::move(carried.at(0));
   }
 
   /// Returns the path at which the task finds it.
   std::string take_input() {
     std::string path = workspace_.path("in");
     if (host_.has_namespaces()) {
-      if (request_->has_input) must(attach_mounts(fds_[3].get(), "/in"), "mount /in");
+      if (request_->has_input) must(attach_mounts(input_.get(), "/in"), "mount /in");
       return path;
     }
     if (request_->has_input && geteuid() == host_.task_user()) {
-      path = link_target(AT_FDCWD, "/proc/self/fd/" + std::to_string(fds_[3].get()));
-      rules_.allow(fds_[3].get(), Access::read);
+      path = link_target(AT_FDCWD, "/proc/self/fd/" + std::to_string(input_.get()));
+      rules_.allow(input_.get(), Access::read);
       return path;
     }
-    if (request_->has_input) workspace_.copy_input(fds_[3].get());
+    if (request_->has_input) workspace_.copy_input(input_.get());
     rules_.allow(path, Access::read);
     return path;
   }
@@ -197,12 +209,12 @@ class Launch {
   }
 
   /// Returns errno. Unlike execvp(), it never hands a file to a shell.
-  int execute(int program) {
+  int execute() {
     const std::vector<char*> arguments = pointers_to(request_->arguments);
     const std::vector<char*> environment = pointers_to(request_->environment);
     const std::string& name = request_->arguments.front();
-    if (program >= 0) {
-      syscall(SYS_execveat, program, "", arguments.data(), environment.data(), AT_EMPTY_PATH);
+    if (program_) {
+      syscall(SYS_execveat, program_.get(), "", arguments.data(), environment.data(), AT_EMPTY_PATH);
       return errno;
     }
     if (name.find('/') != std::string::npos) {
@@ -225,7 +237,9 @@ class Launch {
   int cgroup_;
   Ruleset rules_;
   std::optional<Request> request_;
-  std::vector<Descriptor> fds_;
+  std::vector<Descriptor> streams_;
+  Descriptor input_;
+  Descriptor program_;
   Task task_;
   std::string error_;
 };
