@@ -22,7 +22,7 @@ find_package(nlohmann_json REQUIRED)
 weir_guard_subcommand(doctor LIBRARIES nlohmann_json::nlohmann_json
   SOURCES doctor/attempts.cpp doctor/canaries.cpp doctor/escape_calls.cpp doctor/main.cpp doctor/probes.cpp)
 weir_without_leak_check(weir-guard-doctor)
-add_library(weir_relay STATIC ../enforce/relay.cpp)
+add_library(weir_relay STATIC ../enforce/relay.cpp ../enforce/requests.cpp)
 target_link_libraries(weir_relay PUBLIC weir_messages weir_session)
 weir_guard_subcommand(run SOURCES ../enforce/run_main.cpp LIBRARIES weir_relay)
 weir_guard_subcommand(judge SOURCES ../enforce/judge_main.cpp LIBRARIES weir_messages weir_recorded)

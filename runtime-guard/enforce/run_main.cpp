@@ -117,11 +117,15 @@ int run(const EnforceOptions& options, const std::vector<std::string>& command) 
     write_all(STDOUT_FILENO, line);
   };
   std::thread inward([&] {
+    const auto report = [&](const Relay::Errors& errors) {
+      reply(errors.for_client);
+      write_all(requests.input.get(), errors.for_server);
+    };
     const auto pass = [&](std::string_view line) {
-      if (const std::optional<std::string> answer = relay.from_client(line)) return reply(*answer);
+      if (const std::optional<Relay::Errors> errors = relay.from_client(line)) return report(*errors);
       write_all(requests.input.get(), line);
     };
-    const auto refuse = [&](const Outline& line) { reply(Relay::long_line_from_client(line)); };
+    const auto refuse = [&](const Outline& line) { report(Relay::long_line_from_client(line)); };
     read_lines(STDIN_FILENO, ended.output.get(), {most_line_bytes, pass, refuse});
     requests.input.reset();
   });

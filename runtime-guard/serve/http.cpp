@@ -78,6 +78,14 @@ bool is_among(std::string_view value, const std::vector<std::string>& allowed) {
   return std::ranges::any_of(allowed, [&](const std::string& one) { return equal_ignoring_case(one, value); });
 }
 
+/// Pomerium lets a request whose type it cannot parse past its rules on tools, so only the usual spellings pass.
+bool is_json(std::string_view type) {
+  const std::size_t end = type.find(';');
+  if (!equal_ignoring_case(type.substr(0, end), "application/json")) return false;
+  const std::string_view parameter = type.substr(std::min(type.find_first_not_of(' ', end + 1), type.size()));
+  return end == std::string_view::npos || is_among(parameter, {"charset=utf-8", R"(charset="utf-8")"});
+}
+
 std::string_view without_port(std::string_view host) {
   const std::size_t last = host.find_last_not_of("0123456789");
   return last != std::string_view::npos && host[last] == ':' ? host.substr(0, last) : host;
@@ -201,9 +209,8 @@ class HttpServer {
       return deny(why.rule == "no-keys" ? 503 : 401, why.rule, why.reason);
     }
     if (method != "POST") return refuse(405, "the endpoint takes only POST");
-    const std::string type = header(connection, "Content-Type");
-    if (!equal_ignoring_case(type.substr(0, type.find_first_of("; ")), "application/json")) {
-      return refuse(415, "the Content-Type must be application/json");
+    if (!is_json(header(connection, "Content-Type"))) {
+      return refuse(415, "the Content-Type must be application/json, with no parameter but charset=utf-8");
     }
     context = {std::move(*identity),
                header(connection, "MCP-Protocol-Version"),
@@ -225,7 +232,9 @@ class HttpServer {
       return MHD_NO;
     }
     const auto add = [&](const char* name, const char* value) { MHD_add_response_header(response.get(), name, value); };
-    if (!body->empty()) add("Content-Type", "application/json");
+    // A request must get JSON or a stream, so a cancelled call gets a stream with no events.
+    if (!body->empty() || reply.status == 200)
+      add("Content-Type", body->empty() ? "text/event-stream" : "application/json");
     if (reply.opens_session) add("Mcp-Session-Id", new_session().c_str());
     if (reply.status == 401) add("WWW-Authenticate", "Pomerium");
     if (reply.status == 405) add("Allow", "POST");

@@ -22,6 +22,12 @@ void check_answer(const std::optional<std::string>& line) {
   require(line->find('\n') == line->size() - 1 && Json::accept(*line), "the guard's own message is one line of JSON");
 }
 
+void check_answer(const std::optional<enforcement::Relay::Errors>& errors) {
+  if (!errors) return;
+  check_answer(errors->for_client);
+  check_answer(errors->for_server);
+}
+
 }  // namespace
 
 void fuzz(std::string_view input) {

@@ -17,3 +17,6 @@ configure_file(run.test.mjs ${client}/run.test.mjs COPYONLY)
 add_test(NAME enforce_run WORKING_DIRECTORY ${client} COMMAND node run.test.mjs
   $<TARGET_FILE:weir-guard> $<TARGET_FILE:notes-unsafe> ${CMAKE_CURRENT_SOURCE_DIR}/servers)
 set_tests_properties(enforce_run PROPERTIES FIXTURES_REQUIRED mcp_client TIMEOUT 600)
+
+add_test(NAME enforce_relay COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/relay.test.mjs $<TARGET_FILE:weir-guard>)
+set_tests_properties(enforce_relay PROPERTIES TIMEOUT 300)

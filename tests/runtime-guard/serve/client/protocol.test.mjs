@@ -123,7 +123,7 @@ test("bad messages over HTTP", async (context) => {
   assert.match((await service.post(`\uFEFF${JSON.stringify(say)}`)).json.error.message, /byte-order mark/);
   for (const [headers, status] of [
     [{ "Content-Length": String(2 ** 40) }, 413],
-    [{ "Content-Type": "text/plain" }, 415],
+    ...["text/plain", "application/json; x", "application/json x", "application/json; a=1; a=2"].map((type) => [{ "Content-Type": type }, 415]),
     [{ "Content-Type": "application/json; charset=utf-8" }, 200],
     [{ "Mcp-Name": "echo" }, 400],
     [{ "Mcp-Name": `=?base64?${btoa("say")}?=` }, 200],
