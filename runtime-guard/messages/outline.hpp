@@ -2,6 +2,7 @@
 // would wait for a time-out. Clients often write the id last.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -11,7 +12,14 @@ namespace weir {
 class Outline {
  public:
   Outline& add(std::string_view piece) {
-    for (const char letter : piece) {
+    for (std::size_t at = 0; at < piece.size(); ++at) {
+      if (in_text_ && !escaped_ && depth_ > 1) {
+        // Nearly all of a large message is such text.
+        const std::string_view skipped = piece.substr(at, std::min(piece.find('"', at), piece.size() - 1) - at);
+        escaped_ = (skipped.size() - (skipped.find_last_not_of('\\') + 1)) % 2 != 0;
+        at += skipped.size();
+      }
+      const char letter = piece[at];
       const bool opens = !in_text_ && (letter == '{' || letter == '[');
       depth_ += opens;
       if (top_.size() < most_kept && depth_ <= 1) top_ += letter;

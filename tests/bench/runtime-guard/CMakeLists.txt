@@ -25,5 +25,6 @@ target_link_options(empty_library PRIVATE -nostdlib LINKER:-z,noseparate-code,-z
 add_executable(enforce_bench enforce_bench.cpp ${PROJECT_SOURCE_DIR}/tests/support/scratch_dir.cpp)
 target_link_libraries(enforce_bench PRIVATE weir_session)
 target_compile_definitions(enforce_bench PRIVATE WEIR_EMPTY_LIBRARY="$<TARGET_FILE:empty_library>"
-  WEIR_GUARD_PROGRAM="$<TARGET_FILE:weir-guard>" WEIR_NOTES_SERVER="$<TARGET_FILE:notes-unsafe>")
+  WEIR_GUARD_PROGRAM="$<TARGET_FILE:weir-guard>" WEIR_NOTES_SERVER="$<TARGET_FILE:notes-unsafe>"
+  WEIR_TEST_SERVERS="${PROJECT_SOURCE_DIR}/tests/runtime-guard/enforce/servers")
 add_dependencies(enforce_bench empty_library weir-guard notes-unsafe)

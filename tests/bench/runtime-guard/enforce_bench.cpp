@@ -41,7 +41,7 @@ void compare(const char* name, const Timed& subject, const Timed& reference) {
     ratios.push_back(ours.back() / theirs.back());
   }
   for (std::vector<double>* values : {&ours, &theirs, &ratios}) std::ranges::sort(*values);
-  std::printf("%-52s %9.2f us %9.2f us %8.4f\n", name, ours[200], theirs[200], ratios[200]);
+  std::printf("%-56s %9.2f us %9.2f us %8.4f\n", name, ours[200], theirs[200], ratios[200]);
 }
 
 Texts remembered() {
@@ -159,9 +159,10 @@ int main(int count, char** arguments) {
   const Texts opener = {self, "serve"};
   const Texts notes = {WEIR_NOTES_SERVER, root, root + "/notes.db"};
   Server bare_opener(opener), guarded_opener(opener, guard), bare_notes(notes), guarded_notes(notes, guard);
-  // What any guard built on Landlock and a preloaded library would pay.
+  // What any guard pays that has Landlock, a preloaded library and a relay, and decides nothing.
   Server least_opener(opener, {self, "confine", untouched});
-  Server least_notes(notes, {self, "confine", root, "env", std::string("LD_PRELOAD=") + WEIR_EMPTY_LIBRARY});
+  Server least_notes(notes, {"/bin/sh", "-c", R"(cat | "$@" | cat)", "sh", self, "confine", root, "env",
+                             std::string("LD_PRELOAD=") + WEIR_EMPTY_LIBRARY});
   const auto opening = [](Server& server, const std::string& path, const char* how = "libc") -> Timed {
     return [&server, path, how] { return Json::parse(server.call(path, {{how, true}}))["result"].get<double>(); };
   };
@@ -179,8 +180,12 @@ int main(int count, char** arguments) {
   const Json search = {{"pattern", "buy milk"}}, find = {{"title", "buy milk"}};
   compare("call that runs sh and grep : without the guard", calling(guarded_notes, "search", search),
           calling(bare_notes, "search", search));
-  compare("Landlock and an empty library : without the guard", calling(least_notes, "search", search),
+  compare("Landlock, empty library and cat : without the guard", calling(least_notes, "search", search),
           calling(bare_notes, "search", search));
   compare("call that runs one query : without the guard", calling(guarded_notes, "find_notes", find),
           calling(bare_notes, "find_notes", find));
+  const Texts node = {"/usr/bin/env", "node", WEIR_TEST_SERVERS "/unsafe.mjs", root, root + "/notes.db"};
+  Server bare_node(node), guarded_node(node, guard);
+  compare("Node's call that runs sh and grep : without the guard", calling(guarded_node, "search", search),
+          calling(bare_node, "search", search));
 }
