@@ -4,8 +4,8 @@ endif()
 
 # The hooks are compiled once, for the preloaded library and for programs that link the enforcement. dlopen's hook needs
 # its tail call, and none may turn into a call of another.
-add_library(weir_hooks OBJECT interposer/files.cpp interposer/formats.cpp interposer/libraries.cpp interposer/link.cpp
-  interposer/processes.cpp)
+add_library(weir_hooks OBJECT interposer/asking.cpp interposer/files.cpp interposer/formats.cpp interposer/libraries.cpp
+  interposer/link.cpp interposer/processes.cpp)
 target_include_directories(weir_hooks PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(weir_hooks PRIVATE -O2 -fno-exceptions -fno-rtti -fno-sanitize=all -U_FORTIFY_SOURCE
   -U_GLIBCXX_ASSERTIONS -fvisibility=hidden)
@@ -17,7 +17,7 @@ set_target_properties(weir-interposer PROPERTIES LINKER_LANGUAGE CXX LIBRARY_OUT
 weir_helper_program(weir-interposer)
 
 weir_component(session DESCRIPTION "The decisions behind Weir::enforce" USES json policy root sandbox url LIBRARIES pg_query
-  SOURCES confinement.cpp session.cpp settings.cpp judge/commands.cpp judge/judge.cpp judge/memory.cpp judge/places.cpp
+  SOURCES confinement.cpp reception.cpp session.cpp settings.cpp judge/commands.cpp judge/judge.cpp judge/memory.cpp judge/places.cpp
   judge/shell_syntax.cpp judge/sql_syntax.cpp judge/statements.cpp judge/trial.cpp
   ../sandbox/helper/base.cpp ../sandbox/helper/landlock.cpp)
 if(NOT TARGET weir_session)

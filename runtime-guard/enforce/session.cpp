@@ -1,13 +1,9 @@
 #include "runtime-guard/enforce/session.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 
-#include <csignal>
 #include <nlohmann/json.hpp>
 #include <ranges>
 
@@ -25,8 +21,6 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 using sandbox::must;
 
-/// More than SQLite's limit on a statement.
-constexpr std::uint64_t most_question_bytes = 1ULL << 30U;
 constexpr std::uintmax_t most_own_bytes = 32U << 20U;
 
 void say(const std::string& text) { std::fprintf(stderr, "weir-guard: %s\n", text.c_str()); }
@@ -57,24 +51,6 @@ void add_name(std::string_view text, std::span<std::atomic<std::uint64_t>> words
   const std::uint64_t key = Filter::take_key(rest);
   words[Filter::word_of(key) % words.size()] |= Filter::bits_of(key);
 }
-
-/// A connection whose question has not all arrived. A stopped process must not hold up the others.
-struct Asker {
-  Descriptor socket;
-  std::string received;
-
-  enum class State : std::uint8_t { waiting, complete, gone };
-  State receive(QuestionHeader& header) {
-    for (char bytes[16384];;) {
-      const ssize_t size = recv(socket.get(), bytes, sizeof bytes, MSG_DONTWAIT);
-      if (size <= 0) return size < 0 && (errno == EAGAIN || errno == EINTR) ? State::waiting : State::gone;
-      if (received.append(bytes, size).size() < sizeof header) continue;
-      std::memcpy(&header, received.data(), sizeof header);
-      if (header.bytes > most_question_bytes || header.sink > Sink::connection) return State::gone;
-      if (received.size() - sizeof header >= header.bytes) return State::complete;
-    }
-  }
-};
 
 }  // namespace
 
@@ -108,28 +84,18 @@ Session::Session(const EnforceOptions& options, const std::vector<std::string>& 
       say("the server can write the log; keep it outside the roots to use it as evidence");
     }
   }
-  listen();
+  share_filter();
   learn_own_text(command);
   announce(command);
-  // The host's signals are for its own threads.
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &before);
-  server_ = std::thread([this, on_thread] {
-    if (on_thread) on_thread();
-    serve();
-  });
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  reception_.emplace(folder() + socket_file, std::bind_front(&Session::answer, this), on_thread);
 }
 
 Session::~Session() {
-  shutdown(listener_.get(), SHUT_RDWR);
-  server_.join();
+  reception_.reset();
   munmap(filter_, sizeof(Filter));
 }
 
-void Session::listen() {
+void Session::share_filter() {
   const std::string path = folder() + filter_file;
   const Descriptor file(must(open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0400), "make " + path));
   errno = posix_fallocate(file.get(), 0, sizeof(Filter));
@@ -141,12 +107,6 @@ void Session::listen() {
   for (const std::string& root : judge_.settings().guard.roots) {
     if (root.size() + 2 < room.size()) room = room.subspan((root + '/').copy(room.data(), room.size()) + 1);
   }
-
-  sockaddr_un address{.sun_family = AF_UNIX};
-  (folder() + socket_file).copy(address.sun_path, sizeof address.sun_path - 1);
-  listener_ = Descriptor(must(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0), "make a socket"));
-  must(bind(listener_.get(), reinterpret_cast<sockaddr*>(&address), sizeof address), "bind the guard's socket");
-  must(::listen(listener_.get(), SOMAXCONN), "listen on the guard's socket");
 }
 
 void Session::learn_own_text(const std::vector<std::string>& command) {
@@ -244,41 +204,7 @@ void Session::end_call(Call& call) {
   if (in_flight_.empty()) std::ranges::for_each(filter_->recent_names, [](auto& word) { word = 0; });
 }
 
-void Session::serve() {
-  std::vector<Asker> askers;
-  std::vector<pollfd> waits;
-  for (;;) {
-    waits.assign(1, {listener_.get(), POLLIN, 0});
-    for (const Asker& asker : askers) waits.push_back({asker.socket.get(), POLLIN, 0});
-    poll(waits.data(), waits.size(), -1);
-    if ((waits[0].revents & (POLLHUP | POLLNVAL)) != 0) return;
-    if (Descriptor socket(accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)); socket) {
-      askers.push_back({std::move(socket)});
-    }
-    std::erase_if(askers, [&](Asker& asker) {
-      QuestionHeader header{};
-      const Asker::State state = asker.receive(header);
-      if (state == Asker::State::complete) {
-        const char allowed = answer(header, std::string_view(asker.received).substr(sizeof header)) ? 1 : 0;
-        send(asker.socket.get(), &allowed, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
-      }
-      return state != Asker::State::waiting;
-    });
-  }
-}
-
-bool Session::answer(const QuestionHeader& header, std::string_view texts) {
-  const auto take = [&] {
-    const std::string_view text = texts.substr(0, texts.find('\0'));
-    texts.remove_prefix(std::min(texts.size(), text.size() + 1));
-    return text;
-  };
-  Question question{.sink = header.sink, .from_descriptor = header.from_descriptor, .follows = header.follows};
-  for (std::string_view* field : {&question.asker, &question.function, &question.folder, &question.text})
-    *field = take();
-  while (!texts.empty()) {
-    (question.arguments.size() < header.arguments ? question.arguments : question.environment).push_back(take());
-  }
+bool Session::answer(Question question) {
   // The interposer's own entry names no untrusted text, wherever it is installed.
   std::erase(question.environment, "LD_PRELOAD=" + interposer_);
   const std::lock_guard lock(mutex_);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <mutex>
-#include <thread>
 
 #include "runtime-guard/enforce/judge/judge.hpp"
+#include "runtime-guard/enforce/reception.hpp"
 #include "runtime-guard/sandbox/helper/landlock.hpp"
 
 namespace weir::enforcement {
@@ -14,7 +14,7 @@ inline constexpr int log_version = 1;
 /// Thread-safe.
 class Session {
  public:
-  /// `command` starts the server, unless that is this process. `on_thread` runs first on the session's own thread.
+  /// `command` starts the server, unless that is this process. `on_thread` runs first on the session's own threads.
   /// Throws std::runtime_error.
   Session(const EnforceOptions& options, const std::vector<std::string>& command, void (*on_thread)() = nullptr);
   ~Session();
@@ -43,20 +43,19 @@ class Session {
     std::string path;
   };
 
-  void listen();
+  void share_filter();
   void learn_own_text(const std::vector<std::string>& command);
   void announce(const std::vector<std::string>& command);
-  void serve();
-  bool answer(const QuestionHeader& header, std::string_view texts);
+  bool answer(Question question);
   void record(const Question& question, const Objection& objection);
   void write_log(const std::string& line);
 
   const bool monitor_;
   Folder folder_;
   std::string interposer_;
-  Descriptor log_, listener_;
+  Descriptor log_;
   std::optional<sandbox::Ruleset> ruleset_;
-  std::thread server_;
+  std::optional<Reception> reception_;
 
   /// Guards what follows, and every Call.
   std::mutex mutex_;

@@ -1,6 +1,12 @@
-// What a guarded process and its session share: a filter in shared memory, and questions over a socket.
+// What a guarded process and its session share: a filter in shared memory, and questions over a socket or in a
+// mailbox.
 // The interposer includes this, so nothing here may need the C++ runtime.
 #pragma once
+
+#include <linux/futex.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cstdint>
@@ -20,7 +26,7 @@ inline constexpr std::size_t most_interposer_path_bytes = 1000;
 enum class Sink : std::uint8_t { shell, exec, sqlite, postgres, read, write, library, format, url, host, connection };
 
 /// Followed by texts that each end in NUL: the asker's name, the function, the folder that a relative path starts from,
-/// the text itself, `arguments` arguments, then environment entries. The answer is one byte, 1 to allow.
+/// the text itself, `arguments` arguments, then environment entries.
 struct QuestionHeader {
   std::uint64_t bytes;
   std::uint32_t arguments;
@@ -29,6 +35,55 @@ struct QuestionHeader {
   bool from_descriptor;
   /// A link as the last name is followed.
   bool follows;
+  /// The answer is to carry the mailbox's descriptor.
+  bool wants_mailbox;
+};
+
+/// An answer on the socket, as sendmsg() and recvmsg() take it.
+struct Verdict {
+  Verdict() = default;
+  Verdict(const Verdict&) = delete;
+
+  /// To receive one, pass -1.
+  void attach(int file) {
+    message.msg_control = control;
+    message.msg_controllen = sizeof control;
+    const cmsghdr rights{.cmsg_len = CMSG_LEN(sizeof file), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    std::memcpy(control, &rights, sizeof rights);
+    std::memcpy(control + CMSG_LEN(0), &file, sizeof file);
+  }
+
+  /// Negative for none.
+  int attached() const {
+    int file = -1;
+    if (message.msg_controllen > 0) std::memcpy(&file, control + CMSG_LEN(0), sizeof file);
+    return file;
+  }
+
+  char allowed = 0;
+  iovec data{&allowed, 1};
+  msghdr message{.msg_iov = &data, .msg_iovlen = 1};
+  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))]{};
+};
+
+/// Shared memory for the short questions of a process that has many, since a connection costs ten times a decision.
+struct Mailbox {
+  enum Answer : std::uint32_t { awaited, slept_on, refused, allowed };
+  struct Slot {
+    std::atomic<std::uint32_t> answer;
+    char question[4092];
+  };
+
+  /// A bit for each slot. One that a killed process had taken is lost, and with none left the socket serves.
+  std::atomic<std::uint32_t> taken, asked;
+  /// The session is awake, and so will answer sooner than a sleeper could be woken.
+  std::atomic<bool> attentive;
+  alignas(4096) Slot slots[32];
+
+  static void wake(std::atomic<std::uint32_t>& word) { syscall(SYS_futex, &word, FUTEX_WAKE, 1); }
+  static long sleep_while(std::atomic<std::uint32_t>& word, std::uint32_t value, const timespec* longest) {
+    return syscall(SYS_futex, &word, FUTEX_WAIT, value, longest);
+  }
 };
 
 /// Lets a process skip the question for text that nothing untrusted can be in. Only the session writes it.

@@ -19,11 +19,21 @@ struct Link {
   /// Environment entries, as children need them.
   char session[160];
   char preload[sizeof "LD_PRELOAD=" + most_interposer_path_bytes];
+  /// The environment that this program was started with, which was judged then.
+  const char* inherited_first;
+  const char* inherited_last;
 };
 extern constinit Link session_link;
 
 /// Set on the session's own threads, when it lives in the guarded process.
 extern constinit thread_local bool exempt [[gnu::tls_model("initial-exec")]];
+
+/// Leaves `target` empty if they do not fit.
+template <std::size_t Size>
+void join(char (&target)[Size], const char* first, const char* second) {
+  target[0] = '\0';
+  if (std::strlen(first) + std::strlen(second) < Size) stpcpy(stpcpy(target, first), second);
+}
 
 /// Joins the session in that folder. `library` is what children preload.
 void attach(const char* folder, const char* library);

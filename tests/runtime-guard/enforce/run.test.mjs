@@ -194,6 +194,17 @@ test("too much text is refused, and the next message passes", (context) => {
   assert.equal(answers[2].method, "tools/call");
 });
 
+const asking = (context, how) =>
+  prepare(context).run(
+    ["run", "--root", "workspace", "--", "/usr/bin/python3", path.join(folder, "askers.py"), how],
+    `${JSON.stringify({ id: 1, method: "tools/call", params: { arguments: { text: "a' || 'b" } } })}\n`,
+  );
+
+test("each of many askers gets its own answer", (context) => assert.equal(asking(context, "crowd").stdout, "41 0 0 True\n"));
+
+test("a process that outlives the guard is refused, and does not hang", (context) =>
+  assert.match(asking(context, "outlive").stderr, /afterwards 0 False\n$/));
+
 test("every value of JSON inside a string is learnt", async (context) => {
   const { text } = await start(context, python, []);
   await text("echo_bound", { text: '{"a": "b; touch canary", "a": "c"}' });
