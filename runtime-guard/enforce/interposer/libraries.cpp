@@ -65,6 +65,27 @@ bool allows_postgres(const char* function, Any link, Text text, void* caller) {
   return allowed;
 }
 
+/// Judged as the connection string that says the same. With `expands`, a database's name may be one already.
+bool allows_settings(const char* function, const Text* keys, const Text* values, bool expands) {
+  if (!active_filter()) return true;
+  bool allowed = true;
+  for (; allowed && *keys; ++keys, ++values) {
+    const Text value = *values;
+    if (!value) continue;
+    if (std::strcmp(*keys, "dbname") == 0) {
+      const bool is_string = std::strchr(value, '=') || std::strstr(value, "://");
+      allowed = !expands || !is_string || allows_text(Sink::connection, function, value);
+    } else if (std::strcmp(*keys, "user") != 0 && std::strcmp(*keys, "password") != 0 &&
+               !std::strstr(*keys, "application_name")) {
+      char* pair = static_cast<char*>(std::malloc(std::strlen(*keys) + std::strlen(value) + sizeof "=''"));
+      if (pair) stpcpy(stpcpy(stpcpy(stpcpy(pair, *keys), "='"), value), "'");
+      allowed = pair && allows_text(Sink::connection, function, pair);
+      std::free(pair);
+    }
+  }
+  return allowed;
+}
+
 bool allows_url_part(const char* function, int part, Text text, unsigned flags) {
   if (part == curl_part_host) return allows_text(Sink::host, function, text);
   if (part != curl_part_url || !text) return true;
@@ -132,6 +153,7 @@ constexpr char refused_statement[] = "\"refused by weir-guard\"";
 constexpr char16_t refused_wide_statement[] = u"\"refused by weir-guard\"";
 constexpr char refused_library[] = "/dev/null/refused by weir-guard";
 constexpr char refused_connection[] = "refused-by-weir-guard";
+constexpr Text refused_settings[] = {refused_connection, nullptr};
 
 }  // namespace
 
@@ -205,6 +227,19 @@ WEIR_POSTGRES(int, PQsendPrepare, (Any link, Text name, Text text, int count, An
 WEIR_SUBSTITUTE(Any, PQconnectdb, (Text text), (text), allows_text(Sink::connection, function, text), refused_connection)
 WEIR_SUBSTITUTE(Any, PQconnectStart, (Text text), (text), allows_text(Sink::connection, function, text),
                 refused_connection)
+#define WEIR_CONNECT(name)                                                                  \
+  WEIR_REPLACE(Any, name, (const Text* keys, const Text* values, int expands)) {            \
+    if (!allows_settings(#name, keys, values, expands != 0)) keys = values = refused_settings; \
+    return WEIR_NEXT(name)(keys, values, expands);                                          \
+  }
+WEIR_CONNECT(PQconnectdbParams)
+WEIR_CONNECT(PQconnectStartParams)
+WEIR_REPLACE(Any, PQsetdbLogin, (Text host, Text port, Text options, Text tty, Text name, Text user, Text password)) {
+  const Text keys[] = {"host", "port", "options", "dbname", nullptr};
+  const Text values[] = {host, port, options, name, nullptr};
+  if (!allows_settings("PQsetdbLogin", keys, values, true)) name = "refused-by-weir-guard=";
+  return WEIR_NEXT(PQsetdbLogin)(host, port, options, tty, name, user, password);
+}
 
 WEIR_HOOK(int, curl_url_set, (Any url, int part, Text text, unsigned flags), (url, part, text, flags),
           allows_url_part(function, part, text, flags), curl_url_malformed)

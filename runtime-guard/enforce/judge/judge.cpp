@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <charconv>
 #include <climits>
+#include <cstring>
 
 #include "runtime-guard/enforce/judge/trial.hpp"
+#include "runtime-guard/mappers/filling.hpp"
 
 namespace weir::enforcement {
 namespace {
@@ -91,9 +93,24 @@ std::size_t Judge::learn(std::string_view whole, const Origin& origin) {
   }
   if (text.size() >= PATH_MAX || text.empty() || holds(text, "\n")) return count;
 
-  const bool is_file_url = text.starts_with("file://");
+  const bool is_file_url = equal_ignoring_case(text.substr(0, 5), "file:");
   if (holds(text, "://") && !is_file_url) add(host_of(text), Form::host);
-  std::string path = percent_decoded(text.substr(is_file_url ? 7 : 0));
+  std::string_view name = text.substr(is_file_url ? 5 : 0);
+  if (is_file_url && name.starts_with("//")) name.remove_prefix(name.starts_with("//localhost/") ? 11 : 2);
+  // In a URI, as SQLite takes for a file's name, the path ends at these.
+  const std::string_view cut = name.substr(0, name.find_first_of("?#"));
+  if (cut != name && (is_file_url || holds(cut, "..") || cut.starts_with('/'))) count += learn_path(cut, text, origin);
+  return count + learn_path(name, text, origin);
+}
+
+std::size_t Judge::learn_path(std::string_view name, std::string_view text, const Origin& origin) {
+  std::size_t count = 0;
+  const auto add = [&](std::string_view spelling, Form form) {
+    memory_.add(spelling, form, origin);
+    count += spelling.empty() ? 0 : 1;
+  };
+  std::string path = percent_decoded(name);
+  path.resize(std::strlen(path.c_str()));
   // curl and compilers read the file that follows an `@`.
   if (path.starts_with('@')) path.erase(0, 1);
   if (const char* home = getenv("HOME"); home && (path == "~" || path.starts_with("~/"))) path.replace(0, 1, home);

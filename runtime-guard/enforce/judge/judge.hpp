@@ -55,6 +55,9 @@ class Judge {
  private:
   friend class Trial;
 
+  /// Learns the paths that `name`, a part of `text`, may become.
+  std::size_t learn_path(std::string_view name, std::string_view text, const Origin& origin);
+
   /// The absolute path without links, or empty when that cannot be known.
   std::string resolved(std::string_view folder, std::string_view path, bool follows) const;
 

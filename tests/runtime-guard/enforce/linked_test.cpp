@@ -175,6 +175,47 @@ TEST_F(Linked, Sqlite) {
   sqlite3_close(database);
 }
 
+TEST_F(Linked, SqliteFilesByEverySpelling) {
+  const auto opens = [](const std::string& name) {
+    sqlite3* database = nullptr;
+    const int code =
+        sqlite3_open_v2(name.c_str(), &database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI, nullptr);
+    sqlite3_close(database);
+    return code == SQLITE_OK;
+  };
+  using namespace std::literals;
+  EXPECT_TRUE(opens(sent("file:inner.db?mode=rwc")));
+  EXPECT_FALSE(opens(sent("file:../one.db")));
+  EXPECT_FALSE(opens(sent("file://localhost" + (outside / "two.db?mode=rwc").string())));
+  EXPECT_FALSE(opens("file:"s + sent("../three#") + ".db"));
+  sqlite3* database = nullptr;
+  sqlite3_open_v2(":memory:", &database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI, nullptr);
+  for (const std::string& text :
+       {"ATTACH '"s + sent("../four.db") + "' AS a", "VACUUM INTO '"s + sent("../five.db") + "'",
+        "ATTACH '"s + sent("file:%2e%2e/six.db%00/..") + "' AS b"}) {
+    EXPECT_NE(sqlite3_exec(database, text.c_str(), nullptr, nullptr, nullptr), SQLITE_OK) << text;
+  }
+  sqlite3_close(database);
+}
+
+TEST_F(Linked, PostgresSettingsOneByOne) {
+  const std::string folder = connection.substr(connection.find("host=") + 5);
+  const auto outcome = [](PGconn* link) {
+    const std::string message = PQerrorMessage(link);
+    PQfinish(link);
+    return message;
+  };
+  const char* keys[] = {"host", "user", "dbname", nullptr};
+  const char* values[] = {folder.c_str(), "weir", sent("postgres"), nullptr};
+  EXPECT_EQ(outcome(PQconnectdbParams(keys, values, 1)), "");
+  values[2] = sent("dbname=postgres options=-cwork_mem=64");
+  EXPECT_THAT(outcome(PQconnectdbParams(keys, values, 1)), HasSubstr("weir-guard"));
+  EXPECT_THAT(outcome(PQsetdbLogin(folder.c_str(), "", "", "", values[2], "weir", "")), HasSubstr("weir-guard"));
+  values[2] = "postgres";
+  values[0] = sent(folder + "/.");
+  EXPECT_THAT(outcome(PQconnectStartParams(keys, values, 0)), HasSubstr("weir-guard"));
+}
+
 TEST_F(Linked, Postgres) {
   PGconn* link = PQconnectdb(connection.c_str());
   const auto run = [&](const std::string& value) {
