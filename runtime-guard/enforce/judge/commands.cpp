@@ -183,7 +183,7 @@ class CommandCheck {
   }
 
   void read_plain(std::size_t at, const rules::Program* program) {
-    static const rules::Program unlisted;
+    static const auto& unlisted = *new rules::Program;
     const rules::Program& known = program ? *program : unlisted;
     std::string subcommand;
     bool awaits_subcommand =

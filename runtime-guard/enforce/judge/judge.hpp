@@ -35,7 +35,7 @@ struct Objection {
   bool waived = false;
 };
 
-/// Not thread-safe.
+/// Not thread-safe. It also decides while a program that links it exits, so it must use no static with a destructor.
 class Judge {
  public:
   explicit Judge(Settings settings, MemoryLimits limits = {});

@@ -24,7 +24,7 @@ bool runs_code(Rule rule) {
 }  // namespace
 
 bool is_system_path(std::string_view path) {
-  static const std::vector<std::string> folders = {"/usr", "/bin", "/sbin", "/lib", "/lib64", "/nix/store"};
+  static const auto& folders = *new std::vector<std::string>{"/usr", "/bin", "/sbin", "/lib", "/lib64", "/nix/store"};
   return is_within(path, folders) && !holds(path, "/..");
 }
 

@@ -12,6 +12,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 
 #include <array>
@@ -50,7 +51,13 @@ class Filter {
                   std::uint32_t mask = ~0U) {
     for (const std::uint32_t value : values) otherwise = branch(BPF_JEQ, value, then, otherwise);
     if (mask != ~0U) add(BPF_STMT(BPF_ALU | BPF_AND | BPF_K, mask));
-    return load(offsetof(seccomp_data, args) + argument * sizeof(std::uint64_t));
+    return load(offset_of(argument));
+  }
+
+  /// Tests both halves of an argument.
+  Label if_null(int argument, Label then, Label otherwise) {
+    branch(BPF_JEQ, 0, then, otherwise);
+    return if_one_of(argument, {0}, load(offset_of(argument) + sizeof(std::uint32_t)), otherwise);
   }
 
   void on(unsigned call, Label label) { calls_.at(call) = label; }
@@ -77,6 +84,9 @@ class Filter {
     Label label;
   };
 
+  static std::uint32_t offset_of(int argument) {
+    return offsetof(seccomp_data, args) + argument * sizeof(std::uint64_t);
+  }
   Label add(sock_filter instruction) {
     reversed_.push_back(instruction);
     return reversed_.size();
@@ -148,6 +158,11 @@ long install_task_filter(CallPolicy policy, std::uint32_t on_shared_memory) {
   filter.on(SYS_clone, filter.if_one_of(0, {0}, allow, deny, new_namespaces));
   filter.on(SYS_ioctl,
             filter.if_one_of(1, {SIOCSIFFLAGS, SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND}, deny, allow));
+  // Lowering this limit to zero would have the kernel pipe a dump to the host's crash reporter after all.
+  const Filter::Label pretend = filter.error(0);
+  filter.on(SYS_setrlimit, filter.if_one_of(0, {RLIMIT_CORE}, pretend, allow));
+  const Filter::Label only_reading = filter.if_null(2, allow, filter.if_one_of(3, {0}, pretend, deny));
+  filter.on(SYS_prlimit64, filter.if_one_of(1, {RLIMIT_CORE}, only_reading, allow));
   if (on_shared_memory != SECCOMP_RET_ALLOW) {
     constexpr std::uint32_t shared = MAP_SHARED | MAP_ANONYMOUS;
     filter.on(SYS_mmap, filter.if_one_of(3, {shared}, filter.verdict(on_shared_memory), allow, shared));

@@ -126,7 +126,7 @@ class Launch {
     lower_limit(RLIMIT_FSIZE, limits.file_bytes + 1);
     lower_limit(RLIMIT_CPU, std::chrono::ceil<std::chrono::seconds>(limits.cpu_time).count() + 1);
     lower_limit(RLIMIT_NOFILE, open_files);
-    // Zero would still hand a dump to the host's crash reporter. One is the kernel's sign for no dump at all.
+    // Zero would still hand a dump to the host's crash reporter. One is the kernel's sign for none by pipe.
     lower_limit(RLIMIT_CORE, 1);
     lower_limit(RLIMIT_RTPRIO, 0);
     lower_limit(RLIMIT_NICE, 0);

@@ -82,6 +82,18 @@ print([fd for fd in range(3, 1024) if is_open(fd)])
   unsetenv("WEIR_TEST_CANARY");
 }
 
+TEST_P(Isolation, CannotUndoTheLimitThatKeepsDumpsFromTheHost) {
+  const Words lower = python(R"(
+import resource
+before = resource.getrlimit(resource.RLIMIT_CORE)
+for limit in (resource.RLIMIT_CORE, resource.RLIMIT_MSGQUEUE): resource.setrlimit(limit, (0, 0))
+try: resource.prlimit(0, resource.RLIMIT_CORE, (0, 0))
+except PermissionError: pass
+print(resource.getrlimit(resource.RLIMIT_CORE) == before, resource.getrlimit(resource.RLIMIT_MSGQUEUE))
+)");
+  EXPECT_EQ(output_of(run({lower})), "True (0, 0)\n");
+}
+
 TEST_P(Isolation, ReachesNoHostSocket) {
   int port = 0;
   const std::string abstract = "weir-test-" + std::to_string(getpid());

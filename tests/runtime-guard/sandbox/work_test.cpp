@@ -1,4 +1,6 @@
 // Real programs run, and their streams and statuses arrive whole.
+#include <fcntl.h>
+
 #include <csignal>
 #include <thread>
 
@@ -79,6 +81,28 @@ TEST_P(Work, RunsAProgramOfTheHostWithoutShowingItsFolder) {
       run({.command = {"tool", "-", beside}, .input = "ran", .host_program = folder.path() / "tool"});
   EXPECT_EQ(result.out, "ran");
   EXPECT_EQ(result.status, 1);
+}
+
+TEST_P(Work, GivesEachOfManyCallersItsOwnInputOrItsOwnRefusal) {
+  policy.pool = 3;
+  const Sandbox sandbox(policy);
+  std::vector<std::jthread> callers(6);
+  for (std::size_t caller = 0; caller < callers.size(); ++caller) {
+    callers[caller] = std::jthread([&, name = std::to_string(caller)] {
+      const ScratchDir input;
+      input.write("name", name);
+      for (int round = 0; round < 10; ++round) {
+        const SandboxTask task{.command = bash("cat $IN/name || printf none"), .in = round % 2 ? input.path() : ""};
+        EXPECT_EQ(sandbox.run(task)->out, round % 2 ? name : "none");
+      }
+      if (!has_namespaces()) return;
+      const Descriptor gone(open(input.write("gone/file", "").parent_path().c_str(), O_PATH | O_CLOEXEC));
+      std::filesystem::remove_all(input.path() / "gone");
+      const auto result = sandbox.run({.command = {"true"}, .in = "/proc/self/fd/" + std::to_string(gone.get())});
+      ASSERT_FALSE(result);
+      EXPECT_THAT(result.refusal().reason, HasSubstr("share a folder"));
+    });
+  }
 }
 
 TEST(DefaultTier, HasALoopbackAndSocketsOfItsOwn) {
