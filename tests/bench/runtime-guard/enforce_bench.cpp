@@ -82,8 +82,10 @@ class Server {
     waitpid(id_, nullptr, 0);
   }
 
-  std::string call(const std::string& tool, const Json& arguments) {
-    const Json request = {{"id", 1}, {"method", "tools/call"}, {"params", {{"name", tool}, {"arguments", arguments}}}};
+  std::string call(const std::string& tool, const Json& arguments, const std::string& path = "") {
+    // The guard reads nothing in `_meta`, so a path there stays untouched.
+    const Json request = {
+        {"id", 1}, {"method", "tools/call"}, {"_meta", path}, {"params", {{"name", tool}, {"arguments", arguments}}}};
     std::fputs((request.dump() + '\n').c_str(), input_);
     std::fflush(input_);
     char line[4096];
@@ -100,9 +102,9 @@ class Server {
 /// Times `open` from inside, and the same system call made directly.
 int serve_opens() {
   for (std::string line; std::getline(std::cin, line);) {
-    const Json request = Json::parse(line)["params"];
-    const std::string path = request["name"];
-    const bool direct = request["arguments"].contains("direct");
+    const Json request = Json::parse(line);
+    const std::string path = request["_meta"];
+    const bool direct = request["params"]["arguments"].contains("direct");
     const double time = time_of(100, [&] {
       close(direct ? static_cast<int>(syscall(SYS_openat, AT_FDCWD, path.c_str(), O_RDONLY))
                    : open(path.c_str(), O_RDONLY));
@@ -164,7 +166,8 @@ int main(int count, char** arguments) {
   Server least_notes(notes, {"/bin/sh", "-c", R"(cat | "$@" | cat)", "sh", self, "confine", root, "env",
                              std::string("LD_PRELOAD=") + WEIR_EMPTY_LIBRARY});
   const auto opening = [](Server& server, const std::string& path, const char* how = "libc") -> Timed {
-    return [&server, path, how] { return Json::parse(server.call(path, {{how, true}}))["result"].get<double>(); };
+    return
+        [&server, path, how] { return Json::parse(server.call("open", {{how, true}}, path))["result"].get<double>(); };
   };
   const auto calling = [](Server& server, const char* tool, const Json& arguments) -> Timed {
     return [&server, tool, arguments] { return time_of(1, [&] { server.call(tool, arguments); }); };
@@ -184,7 +187,8 @@ int main(int count, char** arguments) {
           calling(bare_notes, "search", search));
   compare("call that runs one query : without the guard", calling(guarded_notes, "find_notes", find),
           calling(bare_notes, "find_notes", find));
-  const Texts node = {"/usr/bin/env", "node", WEIR_TEST_SERVERS "/unsafe.mjs", root, root + "/notes.db"};
+  const std::string script = WEIR_TEST_SERVERS "/unsafe.mjs";
+  const Texts node = {"/usr/bin/env", "node", script, root, root + "/notes.db"};
   Server bare_node(node), guarded_node(node, guard);
   compare("Node's call that runs sh and grep : without the guard", calling(guarded_node, "search", search),
           calling(bare_node, "search", search));

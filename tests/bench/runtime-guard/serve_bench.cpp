@@ -121,24 +121,30 @@ class Service {
   std::uint16_t port_ = 0;
 };
 
-/// Over HTTP when there is an assertion. Returns whether the answer has this id and starts with `expected`.
-bool call(const Descriptor& socket, const std::string& assertion, const std::string& tool, const std::string& code,
-          const std::string& expected, long id = 1) {
-  std::string text = R"({"jsonrpc":"2.0","id":)" + std::to_string(id) + R"(,"method":"tools/call","params":{"name":")" +
-                     tool + R"(","arguments":{"code":")" + code + "\"}}}\n";
+/// Over HTTP when there is an assertion. Returns the answer, or nothing.
+std::string exchange(const Descriptor& socket, const std::string& assertion, std::string text) {
   if (!assertion.empty()) {
     text = "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nX-Pomerium-Jwt-Assertion: " +
            assertion + "\r\nContent-Length: " + std::to_string(text.size()) + "\r\n\r\n" + text;
   }
-  if (send(socket.get(), text.data(), text.size(), MSG_NOSIGNAL) != std::ssize(text)) return false;
+  if (send(socket.get(), text.data(), text.size(), MSG_NOSIGNAL) != std::ssize(text)) return "";
   std::array<char, 64 << 10> block;
   for (text.clear(); !text.ends_with(assertion.empty() ? "}}\n" : "}}");) {
     const ssize_t count = recv(socket.get(), block.data(), block.size(), 0);
-    if (count <= 0) return false;
+    if (count <= 0) return "";
     text.append(block.data(), count);
   }
-  return text.find(R"("id":)" + std::to_string(id) + R"(,"result":{"content":[{"type":"text","text":")" + expected) !=
-         std::string::npos;
+  return text;
+}
+
+/// Returns whether the answer has this id and starts with `expected`.
+bool call(const Descriptor& socket, const std::string& assertion, const std::string& tool, const std::string& code,
+          const std::string& expected, long id = 1) {
+  const std::string id_member = R"("id":)" + std::to_string(id);
+  const std::string request = R"({"jsonrpc":"2.0",)" + id_member + R"(,"method":"tools/call","params":{"name":")" +
+                              tool + R"(","arguments":{"code":")" + code + "\"}}}\n";
+  return exchange(socket, assertion, request)
+             .find(id_member + R"(,"result":{"content":[{"type":"text","text":")" + expected) != std::string::npos;
 }
 
 /// The sides take turns, so that a busy machine slows all three.
@@ -226,7 +232,18 @@ int main(int count, char** arguments) {
              [&] { return call(stdio.stdio, "", tool, text, start); },
              [&] { return call(client, assertion, tool, text, start); }});
   };
-  row("echo", weir::Command(sandbox, {"echo", code}), "hello", "hello");
+  const weir::Command echo(sandbox, {"echo", code});
+  row("echo", echo, "hello", "hello");
+  // What any service must add to that: the trip over the transport, and the check of the assertion.
+  const auto ping_and_echo = [&](const Descriptor& socket, const std::string& token) {
+    const std::string answer = exchange(socket, token, "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n");
+    return answer.find("result") != std::string::npos && echo.run({"hello"}).ok();
+  };
+  if (rounds > 0) {
+    compare("floor", rounds,
+            {[&] { return echo.run({"hello"}).ok(); }, [&] { return ping_and_echo(stdio.stdio, ""); },
+             [&] { return ping_and_echo(client, assertion); }});
+  }
   row("grep", weir::Command(sandbox, {"grep", "-r", code, "."}, {.root = weir::Root(folder + "/files")}), "needle",
       "./");
   row("bash", weir::Command(sandbox, {"bash", "-c", R"sh(eval "$(cat)")sh"}, {.input = code}), "seq 1000 | sort -r",
