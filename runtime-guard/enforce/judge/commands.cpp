@@ -1,28 +1,19 @@
-// Shell text, argument lists and the environment.
+// Argument lists and the environment.
 #include <algorithm>
 #include <utility>
 
-#include "runtime-guard/enforce/judge/shell_syntax.hpp"
 #include "runtime-guard/enforce/judge/trial.hpp"
 
 namespace weir::enforcement {
 namespace {
 
 using rules::ProgramKind;
-using Role = ShellWord::Role;
 using Words = std::span<const std::string_view>;
 constexpr int deepest = 16;
 
-/// `names` has a space on each side of every name.
-bool is_listed(std::string_view word, std::string_view names) {
-  for (std::size_t at = 0; !word.empty() && (at = names.find(word, at + 1)) != std::string_view::npos;) {
-    if (names[at - 1] == ' ' && names.substr(at + word.size()).starts_with(' ')) return !holds(word, " ");
-  }
-  return false;
-}
-
 std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 bool is_option(std::string_view word) { return word.size() > 1 && word[0] == '-' && word[1] != ' '; }
+bool is_bourne_shell(std::string_view name) { return is_listed(name, " sh ash bash dash ksh mksh zsh "); }
 bool is_number(std::string_view word) { return word.find_first_not_of("0123456789.", 1) == std::string_view::npos; }
 bool has(const std::vector<std::string>& words, std::string_view word) { return std::ranges::count(words, word) > 0; }
 
@@ -33,14 +24,10 @@ std::string joined(Words words) {
   return text;
 }
 
-/// It has blanks at its edges, but only where a word ends anyway. The trimmed string is weighed in its place.
-bool is_idly_padded(std::string_view text, const Match& match) {
-  const auto is_blank = [&](std::size_t at) { return at >= text.size() || text[at] == ' ' || text[at] == '\t'; };
-  const std::string_view matched = text.substr(match.begin, match.size());
-  if (matched.find_first_not_of(" \t") == std::string_view::npos) return true;
-  const std::size_t first = matched.find_first_not_of(" \t\r\n");
-  if (holds_any(matched, "\r\n") || (first == 0 && !is_blank(match.end - 1))) return false;
-  return (first == 0 || is_blank(match.begin - 1)) && (!is_blank(match.end - 1) || is_blank(match.end));
+bool calls_file_function(std::string_view statement) {
+  return std::ranges::any_of(std::array{"edit", "load_extension", "readfile", "writefile"}, [&](const char* name) {
+    return strcasestr(std::string(statement).c_str(), (std::string(name) + '(').c_str()) != nullptr;
+  });
 }
 
 /// Variables that make a program load or run something.
@@ -78,7 +65,7 @@ class CommandCheck {
   }
 
  private:
-  enum class Use : std::uint8_t { data, program, option, subcommand, code, tool_argument, checked };
+  enum class Use : std::uint8_t { data, program, option, subcommand, code, tool_argument, variable_name, checked };
 
   const rules::Program* find(std::size_t index) const {
     return rules::find_program(trial_.judge_.settings().programs, words_[index]);
@@ -96,20 +83,63 @@ class CommandCheck {
       mark_from(at + 1, Use::checked);
       return trial_.check_shell(joined(words_.subspan(at + 1)), depth_);
     }
+    if (is_listed(name, " export local readonly ")) return mark_from(at + 1, Use::checked);
+    if (is_listed(name, " read unset mapfile readarray ")) return mark_from(at + 1, Use::variable_name);
     if (is_listed(name, " . source trap alias let declare typeset ")) {
       rule_ = Rule::shell;
       return mark_from(at + 1, Use::code);
     }
     if (is_listed(name, " exec command builtin ")) return read_launcher(at);
     const rules::Program* program = find(at);
-    if (!program || program->kind == ProgramKind::plain) return read_plain(at, program);
+    if (!program || program->kind == ProgramKind::plain) {
+      read_plain(at, program);
+      return read_within_plain(at, name);
+    }
     if (program->kind == ProgramKind::launcher) return read_launcher(at);
     rule_ = rules::rule_for(program->kind);
     if (program->kind != ProgramKind::shell && program->kind != ProgramKind::interpreter) {
       return mark_from(at + 1, Use::tool_argument);
     }
-    if (is_listed(name, " sh ash bash dash ksh mksh zsh ")) return read_shell(at);
+    if (is_bourne_shell(name)) return read_shell(at);
+    if (name == "sqlite3" && read_sqlite(at)) return;
     read_interpreter(at, name.substr(0, name.find_last_not_of("0123456789.") + 1));
+  }
+
+  void read_within_plain(std::size_t at, std::string_view name) {
+    for (std::size_t i = at + 1; i + 1 < words_.size(); ++i) {
+      if (words_[i] == "-v" && is_listed(name, " printf test [ ")) uses_[i + 1] = Use::variable_name;
+      // More programs start another than any table can list, as in `kubectl exec pod -- sh -c`.
+      if (is_bourne_shell(base_name(words_[i])) && is_listed(words_[i + 1], " -c -lc -ec -ic ") &&
+          uses_[i] == Use::data && i + 2 < words_.size()) {
+        uses_[i + 2] = Use::checked;
+        return trial_.check_shell(words_[i + 2], depth_);
+      }
+    }
+  }
+
+  /// A database and then statements, with options that take no value. Returns false for anything else.
+  bool read_sqlite(std::size_t at) {
+    const Words rest = words_.subspan(at + 1);
+    const auto is_known = [](std::string_view word) {
+      return !word.starts_with('-') ||
+             is_listed(word.substr(word.starts_with("--") ? 2 : 1),
+                       " bail batch box column csv header json line list markdown noheader readonly safe table tabs ");
+    };
+    if (!std::ranges::all_of(rest, is_known)) return false;
+    std::size_t operands = 0;
+    for (std::size_t i = at + 1; i < words_.size(); ++i) {
+      if (is_option(words_[i])) {
+        uses_[i] = Use::option;
+      } else if (operands++ > 0) {
+        // The program's own commands begin a line with a dot, and its own functions read, write and run files.
+        const bool is_statement =
+            !words_[i].starts_with('.') && !holds(words_[i], "\n.") && !calls_file_function(words_[i]);
+        uses_[i] = is_statement ? Use::checked : Use::code;
+        if (is_statement) trial_.check_sql(Sink::sqlite, words_[i]);
+      }
+    }
+    reads_code_ = operands < 2;
+    return true;
   }
 
   void read_launcher(std::size_t at) {
@@ -146,7 +176,10 @@ class CommandCheck {
     reads_code_ |= i == words_.size();
     if (i == words_.size()) return;
     uses_[i] = runs_text ? Use::checked : Use::code;
-    if (runs_text) trial_.check_shell(words_[i], depth_);
+    if (!runs_text) return;
+    mark_from(i + 1, Use::checked);
+    trial_.define_positional(words_.subspan(i + 1));
+    trial_.check_shell(words_[i], depth_);
   }
 
   void read_interpreter(std::size_t at, std::string_view name) {
@@ -201,7 +234,11 @@ class CommandCheck {
       } else if (is_option(word)) {
         const bool is_negative_value = is_number(word) && is_option(words_[i - 1]) && !is_number(words_[i - 1]);
         uses_[i] = is_negative_value ? Use::data : Use::option;
-        if (has(known.code_options, word.substr(0, word.find('=')))) {
+        const bool names_author = word == "-c" && has_next && base_name(words_[at]) == "git" &&
+                                  is_listed(words_[i + 1].substr(0, words_[i + 1].find('=')), " user.name user.email ");
+        if (names_author) {
+          ++i;
+        } else if (has(known.code_options, word.substr(0, word.find('=')))) {
           uses_[has_next && !holds(word, "=") ? ++i : i] = Use::code;
         } else if (has_next &&
                    (has(known.value_options, word) || has(known.value_options, subcommand + std::string(word)) ||
@@ -267,6 +304,9 @@ class CommandCheck {
       case Use::tool_argument:
         if (needle.plain && !fills_word) return;
         return object(rule_, "would be an argument of a program that runs code", is_long_option);
+      case Use::variable_name:
+        if (needle.plain) return;
+        return object(Rule::shell, "would name a shell variable, in whose subscript bash runs commands");
       case Use::data:
         break;
     }
@@ -283,73 +323,20 @@ class CommandCheck {
   bool reads_code_ = false;
 };
 
-void Trial::check_command(Words words, int depth) { CommandCheck(*this, words, depth).run(); }
+bool Trial::check_command(Words words, int depth) { return CommandCheck(*this, words, depth).run(); }
 
-void Trial::check_shell(std::string_view text, int depth) {
-  const Subject& subject = examine(Sink::shell, std::string(text));
-  const ShellScript script = parse_shell(text);
-  if (!script.parsed) {
-    for (const Match& match : subject.matches) {
-      if (!match.needle->plain || script.unfinished)
-        suspect({&subject, match, Rule::shell, "is in shell text that cannot be parsed"});
-    }
-    return;
-  }
-
-  // Correct quoting hides a string from the search of the text, but not from the search of the words.
-  bool pipes_code = false;
-  std::vector<std::string_view> words;
-  for (const std::vector<ShellWord>& command : script.commands) {
-    words.clear();
-    for (const ShellWord& word : command) {
-      if (word.role == Role::argument) words.push_back(word.value);
-      if (word.role == Role::assignment) check_variable(word.value);
-    }
-    if (words.empty() || !CommandCheck(*this, words, depth + 1).run()) continue;
-    pipes_code |= holds(text, "|") || holds(text, "<<");
-  }
-  for (const std::vector<ShellWord>& command : script.commands) {
-    for (const ShellWord& word : pipes_code ? std::span(command) : std::span<const ShellWord>()) {
-      const Subject& value = examine(Sink::format, word.value);
-      for (const Match& match : value.matches) {
-        if (!match.needle->plain) suspect({&value, match, Rule::shell, "may be piped to a program that runs code"});
-      }
-    }
-  }
-
-  for (const Match& match : subject.matches) {
-    const ShellScript::Byte& first = script.bytes[match.begin];
-    const bool names_parameter = first.expands && match.size() > 2 && match.begin > 0 && text[match.begin - 1] == '$';
-    if (match.needle->plain && !names_parameter) continue;
-    const std::string_view matched = text.substr(match.begin, match.size());
-    const char* reason = "would change the structure of a shell command";
-    if (first.command >= 0 && match.end <= script.commands[first.command][first.word].end) {
-      const ShellWord& word = script.commands[first.command][first.word];
-      const bool expands = std::any_of(script.bytes.begin() + match.begin, script.bytes.begin() + match.end,
-                                       [](const ShellScript::Byte& byte) { return byte.expands; });
-      const bool is_name = word.role == Role::keyword ||
-                           (word.role == Role::assignment && match.begin <= word.begin + word.value.find('='));
-      if (expands) reason = "would be expanded by the shell";
-      if (!expands && !is_name && (holds(word.value, matched) || !match.needle->has(Form::text))) {
-        note_literal(subject, match);
-        continue;
-      }
-    } else if (is_idly_padded(text, match)) {
-      continue;
-    }
-    suspect({&subject, match, Rule::shell, reason});
-  }
-}
-
-void Trial::check_variable(std::string_view entry) {
+void Trial::check_variable(std::string_view entry, bool is_exact) {
   const std::size_t equals = entry.find('=');
   if (equals == std::string_view::npos || judge_.own_variables_.contains(entry)) return;
   const std::string_view name = entry.substr(0, equals);
   if (name == session_variable || is_listed(name, " PWD OLDPWD SHLVL _ ")) return;
   const bool is_code = names_code(name);
   const Subject& subject = examine(Sink::exec, std::string(entry));
+  if (is_exact && !subject.matches.empty()) variables_[std::string(name)] = {std::string(entry.substr(equals + 1))};
   for (const Match& match : subject.matches) {
-    if (match.begin == 0 && match.end >= equals) {
+    if (match.begin < equals && holds(name, "[")) {
+      suspect({&subject, match, Rule::shell, "would be in a subscript, where bash runs commands"});
+    } else if (match.begin == 0 && match.end >= equals) {
       if (is_code || match.end > equals)
         suspect({&subject, match, Rule::exec, "would name an environment variable", is_code});
     } else if (is_code && match.begin > equals && holds_any(entry.substr(match.begin - 1, 1), "=: ") &&

@@ -111,8 +111,8 @@ std::size_t Judge::learn_path(std::string_view name, std::string_view text, cons
   };
   std::string path = percent_decoded(name);
   path.resize(std::strlen(path.c_str()));
-  // curl and compilers read the file that follows an `@`.
-  if (path.starts_with('@')) path.erase(0, 1);
+  // curl, compilers and dd open the file that follows these.
+  for (const std::string_view sign : {"@", "if=", "of="}) path.erase(0, path.starts_with(sign) ? sign.size() : 0);
   if (const char* home = getenv("HOME"); home && (path == "~" || path.starts_with("~/"))) path.replace(0, 1, home);
   if (holds_any(path, "/.")) path = normalised(path);
   if (path != text) add(path, Form::path);
@@ -125,6 +125,10 @@ std::size_t Judge::learn_path(std::string_view name, std::string_view text, cons
     // `..` at the start of an absolute path is dropped by normalising it alone, but not once it is joined.
     if (text.starts_with("/") && holds(text, "..")) add(normalised(root + std::string(text)), Form::path);
     struct stat status{};
+    // Joined with no slash, it names a neighbour of the root.
+    if (const std::string beside = root + path;
+        !path.starts_with('/') && !path.empty() && lstat(beside.c_str(), &status) == 0)
+      add(beside, Form::path);
     if (!joined.starts_with(root) || stat(joined.c_str(), &status) != 0) continue;
     if (const std::string real = resolved("", joined, true); !is_within(real, settings_.guard.roots))
       add(real, Form::path);
@@ -135,6 +139,7 @@ std::size_t Judge::learn_path(std::string_view name, std::string_view text, cons
 std::optional<Objection> Judge::decide(const Question& question) {
   Trial trial(*this);
   try {
+    for (const std::string_view entry : question.environment) trial.check_variable(entry);
     switch (question.sink) {
       case Sink::shell:
         trial.check_shell(question.text);
@@ -170,7 +175,6 @@ std::optional<Objection> Judge::decide(const Question& question) {
         trial.check_connection(question.text);
         break;
     }
-    for (const std::string_view entry : question.environment) trial.check_variable(entry);
   } catch (const TooComplex& error) {
     static constexpr Rule rule_of_sink[] = {Rule::shell,   Rule::exec,    Rule::sql,    Rule::sql,
                                             Rule::path,    Rule::path,    Rule::eval,   Rule::template_,

@@ -18,6 +18,15 @@ inline bool is_word_byte(char byte) {
          byte == '_' || static_cast<unsigned char>(byte) >= 0x80;
 }
 
+/// `names` has a space on each side of every name.
+inline bool is_listed(std::string_view word, std::string_view names) {
+  for (std::size_t at = 0; !word.empty() && (at = names.find(word, at + 1)) != std::string_view::npos;) {
+    if (names[at - 1] == ' ' && names.substr(at + word.size()).starts_with(' '))
+      return word.find(' ') == std::string_view::npos;
+  }
+  return false;
+}
+
 /// One request from the model.
 struct Call {
   std::string tool;

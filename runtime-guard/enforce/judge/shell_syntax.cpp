@@ -1,7 +1,6 @@
 #include "runtime-guard/enforce/judge/shell_syntax.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "runtime-guard/enforce/judge/memory.hpp"
@@ -20,9 +19,14 @@ bool is_assignment(std::string_view word) {
 }
 
 bool precedes_command(std::string_view word) {
-  static constexpr std::array<std::string_view, 9> keywords = {"if",    "then", "else", "elif", "while",
-                                                               "until", "do",   "!",    "{"};
-  return std::ranges::count(keywords, word) > 0;
+  return is_listed(word, " if then else elif while until do ! { coproc ");
+}
+
+/// Empty unless the expansion gives a parameter's value.
+std::string_view parameter_of(std::string_view expansion) {
+  const std::string_view rest = expansion.substr(expansion.starts_with("${") ? 2 : 1);
+  if (rest.starts_with('@') || rest.starts_with('*')) return "@";
+  return rest.substr(0, std::ranges::find_if_not(rest, is_word_byte) - rest.begin());
 }
 
 class Parser {
@@ -73,6 +77,7 @@ class Parser {
     if (depth > 32) return give_up();
     std::size_t command = start_command();
     bool named = false;
+    bool in_test = false;
     int open = 0;
     while (!done()) {
       const char byte = text_[at_];
@@ -86,7 +91,10 @@ class Parser {
         give_up();
       } else if (byte == '<' || byte == '>') {
         read_redirection(command, depth);
+      } else if (in_test && (sees("&&") || sees("||"))) {
+        at_ += 2;
       } else if (among(byte, ";&|()\n")) {
+        if (in_test) return give_up();
         ++at_;
         if (byte == '\n') read_documents();
         if (byte == '(') ++open;
@@ -97,8 +105,11 @@ class Parser {
         ShellWord word = read_word(depth);
         const std::string_view written = text_.substr(word.begin, word.end - word.begin);
         if ((sees("<") || sees(">")) && written.find_first_not_of("0123456789") == npos) continue;
-        // A pattern's `)` would be taken for the end of the substitution. bash evaluates operands of `[[`.
-        if (!named && ((written == "case" && depth > 0) || written == "[[")) return give_up();
+        // A pattern's `)` would be taken for the end of the substitution.
+        if (!named && written == "case" && depth > 0) return give_up();
+        in_test = in_test ? written != "]]" : !named && written == "[[";
+        // bash evaluates the operands of these.
+        if (in_test && is_listed(written, " -eq -ne -lt -le -gt -ge -v =~ ")) return give_up();
         if (!named && precedes_command(written)) word.role = Role::keyword;
         if (!named && is_assignment(written)) word.role = Role::assignment;
         named |= word.role == Role::argument;
@@ -175,7 +186,14 @@ class Parser {
       } else if (byte == '$' || byte == '`') {
         const std::size_t start = at_;
         read_expansion(in_quotes, depth);
-        word.value += text_.substr(start, at_ - start);
+        const std::string_view written = text_.substr(start, at_ - start);
+        const std::size_t begin = word.value.size();
+        word.value += written;
+        if (byte == '`' || written.starts_with("$(")) {
+          word.substitutes_command = true;
+        } else if (const std::string_view name = parameter_of(written); !name.empty()) {
+          word.parameters.push_back({begin, word.value.size(), std::string(name), in_quotes});
+        }
       } else {
         if (!in_quotes) {
           const bool is_tilde = byte == '~' && (at_ == word.begin || among(text_[at_ - 1], "=:\n"));

@@ -16,6 +16,15 @@ struct ShellWord {
   std::size_t begin = 0, end = 0;
   /// Without its quotes. Expansions stay as written.
   std::string value;
+
+  /// `$name`, or `${name…}`, at this place in the value.
+  struct Parameter {
+    std::size_t begin, end;
+    std::string name;
+    bool quoted;
+  };
+  std::vector<Parameter> parameters;
+  bool substitutes_command = false;
 };
 
 struct ShellScript {

@@ -33,10 +33,13 @@ class Trial {
  public:
   explicit Trial(Judge& judge) : judge_(judge) {}
 
-  // commands.cpp
+  // scripts.cpp
   void check_shell(std::string_view text, int depth = 0);
-  void check_command(std::span<const std::string_view> words, int depth = 0);
-  void check_variable(std::string_view entry);
+  // commands.cpp
+  /// Returns whether the program takes code from its standard input.
+  bool check_command(std::span<const std::string_view> words, int depth = 0);
+  /// An exact entry gives the variable its value in the shell text that is checked afterwards.
+  void check_variable(std::string_view entry, bool is_exact = true);
   // statements.cpp
   void check_sql(Sink engine, std::string_view text);
   void check_format(std::string_view text);
@@ -51,6 +54,10 @@ class Trial {
 
  private:
   friend class CommandCheck;
+  friend class ScriptCheck;
+
+  /// From `$0` on.
+  void define_positional(std::span<const std::string_view> words);
 
   /// Finds the strings that were learnt as text, or in the other form.
   const Subject& examine(Sink language, std::string text, Form form = Form::text);
@@ -74,6 +81,9 @@ class Trial {
   std::deque<Subject> subjects_;
   std::vector<Suspect> suspects_;
   std::set<std::pair<const Needle*, Sink>> literals_;
+  /// The shell variables that may hold untrusted text. `@` and a loop's variable have several values.
+  std::map<std::string, std::vector<std::string>> variables_;
+  std::size_t substituted_bytes_ = 0;
 };
 
 inline bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
