@@ -236,13 +236,11 @@ class CommandCheck {
         uses_[i] = is_negative_value ? Use::data : Use::option;
         const bool names_author = word == "-c" && has_next && base_name(words_[at]) == "git" &&
                                   is_listed(words_[i + 1].substr(0, words_[i + 1].find('=')), " user.name user.email ");
-        if (names_author) {
-          ++i;
-        } else if (has(known.code_options, word.substr(0, word.find('=')))) {
+        if (!names_author && has(known.code_options, word.substr(0, word.find('=')))) {
           uses_[has_next && !holds(word, "=") ? ++i : i] = Use::code;
         } else if (has_next &&
-                   (has(known.value_options, word) || has(known.value_options, subcommand + std::string(word)) ||
-                    (awaits_subcommand && word == "-C"))) {
+                   (names_author || has(known.value_options, word) ||
+                    has(known.value_options, subcommand + std::string(word)) || (awaits_subcommand && word == "-C"))) {
           ++i;
         }
       } else if (std::exchange(awaits_subcommand, false)) {

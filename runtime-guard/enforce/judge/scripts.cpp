@@ -64,7 +64,8 @@ class ScriptCheck {
       words.back().append(word.value, done, parameter.begin - done);
       done = parameter.end;
       for (const std::string& value : variable->second) {
-        if ((trial_.substituted_bytes_ += value.size() + 1) > most_substituted_bytes) throw TooComplex();
+        trial_.substituted_bytes_ += value.size() + 1;
+        if (trial_.substituted_bytes_ > most_substituted_bytes) throw TooComplex();
         const std::string_view gap = &value == variable->second.data() ? "" : " ";
         if (splits && !gap.empty()) words.emplace_back();
         if (!splits) words.back() += gap;

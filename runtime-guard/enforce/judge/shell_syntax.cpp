@@ -83,7 +83,7 @@ class Parser {
       const char byte = text_[at_];
       if (byte == ' ' || byte == '\t') {
         ++at_;
-      } else if (sees("\\\n")) {
+      } else if (sees("\\\n") || (in_test && (sees("&&") || sees("||")))) {
         at_ += 2;
       } else if (byte == '#') {
         at_ = std::min(text_.size(), text_.find('\n', at_));
@@ -91,8 +91,6 @@ class Parser {
         give_up();
       } else if (byte == '<' || byte == '>') {
         read_redirection(command, depth);
-      } else if (in_test && (sees("&&") || sees("||"))) {
-        at_ += 2;
       } else if (among(byte, ";&|()\n")) {
         if (in_test) return give_up();
         ++at_;
