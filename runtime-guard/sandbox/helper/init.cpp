@@ -14,6 +14,7 @@
 #include <array>
 #include <csignal>
 
+#include "runtime-guard/sandbox/files.hpp"
 #include "runtime-guard/sandbox/helper/diagnosis.hpp"
 #include "runtime-guard/sandbox/helper/kernel.hpp"
 #include "runtime-guard/sandbox/helper/watchdog.hpp"
@@ -47,6 +48,15 @@ void enter_namespaces() {
   must(ioctl(control.get(), SIOCSIFFLAGS, &loopback), "start the sandbox's loopback");
 }
 
+/// Left alone, one TCP socket's buffers grow to megabytes, and the watchdog counts 256 KiB for each. Returns errno.
+int bound_tcp_buffers() {
+  const Descriptor settings = open_path(AT_FDCWD, "/proc/sys/net/ipv4");
+  for (const char* name : {"tcp_rmem", "tcp_wmem"}) {
+    if (write_text(settings.get(), name, "4096 131072 131072") < 0) return errno;
+  }
+  return 0;
+}
+
 void mount_proc() {
   // The kernel insists on the access-time flags of the /proc beneath.
   struct statvfs beneath{};
@@ -74,6 +84,7 @@ void serve(const Host& host, Sockets sockets) {
   close_inherited(sockets);
   // The helper maps the user and makes the cgroup meanwhile.
   if (host.has_namespaces()) enter_namespaces();
+  const int tcp_error = host.has_namespaces() ? bound_tcp_buffers() : 0;
   std::vector<Descriptor> cgroup;
   const std::optional<Report> go = receive<Report>(sockets.helper, cgroup);
   if (!go) return;
@@ -84,6 +95,9 @@ void serve(const Host& host, Sockets sockets) {
     must(setresgid(inner_id, inner_id, inner_id), "take the sandbox's group");
     must(setresuid(inner_id, inner_id, inner_id), "take the sandbox's user");
     mount_proc();
+    // Only now, since a masked /proc is the likely cause and has the better message.
+    errno = tcp_error;
+    if (tcp_error != 0) throw Failure(cannot("bound the sandbox's TCP buffers"));
     if (host.settings().proxy) offer_proxy_socket(sockets.caller);
   } else {
     must(prctl(PR_SET_CHILD_SUBREAPER, 1), "adopt the task's orphans");

@@ -26,6 +26,8 @@ class Usage {
 
   /// Counts a shared anonymous mapping at its full size, for as long as it may exist.
   void add_shared_mapping(std::uint64_t bytes) { new_mappings_.push_back(bytes); }
+  /// The most that the sockets can hold.
+  std::uint64_t socket_memory() const;
   /// Takes a quick upper bound, and looks closer only when that is over.
   bool memory_exceeds(std::uint64_t bytes);
 
@@ -42,7 +44,6 @@ class Usage {
   };
 
   std::uint64_t proportional_memory() const;
-  std::uint64_t socket_memory() const;
   void forget_unmapped();
 
   pid_t group_;

@@ -124,13 +124,20 @@ class Watchdog {
     return std::nullopt;
   }
 
+  /// Cgroup v1, known by a line of its own, leaves out TCP's and UDP's buffers.
+  bool must_count_memory() const {
+    return !kills_ ||
+           (usage_.socket_memory() > limits_.memory_bytes / 16 && read_text(kills_).starts_with("oom_kill_disable"));
+  }
+
   Outcome check_running() {
     if (const Outcome broken = check_processes()) return broken;
     usage_.slow_down_crowd();
     const DiskUse disk = workspace_.use();
     if (const Outcome broken = check_storage(disk)) return broken;
     const std::uint64_t in_files = host_.has_namespaces() ? disk.bytes : 0;
-    if (!kills_ && (in_files > limits_.memory_bytes || usage_.memory_exceeds(limits_.memory_bytes - in_files))) {
+    if (must_count_memory() &&
+        (in_files > limits_.memory_bytes || usage_.memory_exceeds(limits_.memory_bytes - in_files))) {
       return SandboxOutcome::memory_limit;
     }
     return std::nullopt;

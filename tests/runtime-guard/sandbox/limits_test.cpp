@@ -105,6 +105,28 @@ time.sleep(20)
             SandboxOutcome::memory_limit);
 }
 
+TEST_P(Limits, TcpBuffersCountAsMemory) {
+  if (!has_namespaces()) return SUCCEED() << "this tier makes no sockets";
+  limits.memory_bytes = 64 << 20;
+  const auto filling = [](const std::string& connections, const std::string& seconds) {
+    return python(R"(
+import socket
+listener, ends, held = socket.create_server(("127.0.0.1", 0)), [], 0
+for _ in range()" +
+                  connections + R"():
+    ends += socket.create_connection(listener.getsockname()), listener.accept()[0]
+    for end in ends[-2:]:
+        try:
+            while True: held += end.send(bytes(65536), socket.MSG_DONTWAIT)
+        except BlockingIOError: pass
+print(held // len(ends) <= 300_000)
+time.sleep()" + seconds +
+                  ")");
+  };
+  EXPECT_EQ(output_of(run({filling("20", "0.1")})), "True\n");
+  EXPECT_EQ(outcome_of(filling("200", "20")), SandboxOutcome::memory_limit);
+}
+
 TEST_P(Limits, ProcessesAndThreadsAreCounted) {
   limits.processes = 10;
   const auto forks = [](const std::string& count, const std::string& seconds) {
