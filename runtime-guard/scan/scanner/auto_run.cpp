@@ -48,6 +48,7 @@ void inspect_auto_run_name(const Item& item) {
     }
   }
   if (is_one_of(item.leaf(), install_hooks)) item.flag(Hazard::auto_run, "it runs on install, import or log-in");
+  if (is_one_of(item.leaf(), {".htaccess", ".user.ini"})) item.flag(Hazard::auto_run, "a web server obeys it on sight");
   if (contains_any(std::string_view(path).substr(0, path.size() - 1), started_folders)) {
     item.flag(Hazard::auto_run, "files in its folder are started automatically");
   }

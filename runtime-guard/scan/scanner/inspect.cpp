@@ -62,6 +62,12 @@ void inspect_markup(const Item& item, std::string_view text, bool recoded) {
     const bool page = !claims_xml || !xml.error.empty() || is_one_of(xml.root, {"html", "svg"});
     as_html = as_html || (page && !item.is_named(markdown_names));
   }
+  // These pass a raw block on to the page that is made from them.
+  as_html = as_html || (item.is_named({"rst", "rest"}) && contains(text, "raw::")) ||
+            (item.is_named({"adoc", "asciidoc"}) && contains_any(text, {"+++", "pass:"}));
+  if (item.is_named({"shtml", "shtm", "stm"}) && contains(text, "<!--#")) {
+    item.flag(Hazard::script, "it has a directive that a web server runs");
+  }
   if (as_html) inspect_html(item, text);
   if (item.is_named(markdown_names)) inspect_markdown(item, text);
 }

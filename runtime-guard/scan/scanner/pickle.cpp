@@ -125,6 +125,9 @@ bool inspect_pickle(const Item& item) {
 }
 
 void inspect_serialised_text(const Item& item, std::string_view text) {
+  if (item.is_named({"json"}) && contains(text, R"("__lambda__")")) {
+    item.flag(Hazard::pickle, "a Keras layer holds Python bytecode");
+  }
   if (!item.is_named({"yaml", "yml"}) && !starts_with_any(text, {"!!", "%YAML", "%TAG", "--- !"})) return;
   for (const std::string_view tag : {"!!python/object", "!!python/name", "!!python/module", "tag:yaml.org,2002:python",
                                      "!ruby/object", "!!java", "!!js/function", "!!perl/code"}) {

@@ -133,5 +133,14 @@ TEST(Notebook, FlagsWhatRunsOnOpening) {
                    {"a.ipynb", "{\"cells\": [", "uninspectable"}});
 }
 
+TEST(Html, IsFoundInRawBlocksAndServerDirectives) {
+  expect_verdicts({{"a.rst", ".. raw:: html\n\n   <script>b()</script>\n", "script"},
+                   {"a.rst", "Never write::\n\n   <script>b()</script>\n"},
+                   {"a.adoc", "++++\n<img src=b onerror=c()>\n++++\n", "script"},
+                   {"a.adoc", "++++\n<b>c</b>\n++++\n"},
+                   {"a.shtml", "<p><!--#exec cmd=\"id\" -->", "script"},
+                   {"a.shtml", "<p><!-- b -->"}});
+}
+
 }  // namespace
 }  // namespace weir::test

@@ -41,6 +41,8 @@ TEST(Pickles, AreKnownInEveryProtocol) {
                    {"a.ser", "\xac\xed\0\5t"s, "pickle"},
                    {"a.yaml", "a: !!python/object/apply:len [[]]\n", "pickle"},
                    {"a.yaml", "a: !!str 1\n"},
+                   {"config.json", R"({"class_name": "__lambda__", "config": {"code": "4w=="}})", "pickle"},
+                   {"config.json", R"({"class_name": "Dense"})"},
                    {"a.txt", "cat\ndog\nRabbit\n"},
                    {"a.txt", "city\nParis\nto\nRome\n"},
                    {"a.txt", "N."}});
@@ -50,6 +52,7 @@ TEST(AutoRun, FlagsHooksAndPassesTheirNeighbours) {
   expect_verdicts({{"package.json", R"({"scripts": {"post\u0069nstall": "true"}})", "auto-run"},
                    {"package.json", R"({"scripts": {"test": "true"}})"},
                    {"p/setup.py", "pass\n", "auto-run"},
+                   {"p/.htaccess", "AddHandler cgi-script .txt\n", "auto-run"},
                    {"p/setup_notes.py", "pass\n"},
                    {".git/hooks/pre-commit", "true\n", "auto-run"},
                    {".GIT/config", "", "auto-run"},
