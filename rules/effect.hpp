@@ -70,6 +70,8 @@ enum class Verb : std::uint8_t {
   array,
 };
 
+inline constexpr std::size_t verb_count = static_cast<std::size_t>(Verb::array) + 1;
+
 struct Effect {
   Verb verb = Verb::unknown;
   int number = 0;

@@ -37,6 +37,13 @@ bool fits(const rules::Signature& signature, const ir::Instruction& call) {
   return arguments.empty();
 }
 
+void note_verbs(const std::vector<rules::Effect>& effects, Behaviour& behaviour) {
+  for (const rules::Effect& effect : effects) {
+    behaviour.verbs.set(static_cast<std::size_t>(effect.verb));
+    note_verbs(effect.operands, behaviour);
+  }
+}
+
 llvm::StringRef root_of(llvm::StringRef name) { return name.split("::").first; }
 
 /// An annotation holds what the row in weir.yaml would, without the function.
@@ -167,7 +174,10 @@ const Behaviour& Catalog::behaviour(const ir::Instruction& call) {
     add_once(found.sources, row.source);
   }
   matched_.insert(key.begin(), key.end());
-  return *(by_call_[&call] = &behaviours_.try_emplace(std::move(key), std::move(found)).first->second);
+  const auto [kept, is_new] = behaviours_.try_emplace(std::move(key), std::move(found));
+  Behaviour& behaviour = kept->second;
+  if (is_new && behaviour.model) note_verbs(behaviour.model->effects, behaviour);
+  return *(by_call_[&call] = &behaviour);
 }
 
 const rules::Source* Catalog::source(SourceKind kind, ir::Name name) {

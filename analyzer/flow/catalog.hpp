@@ -5,6 +5,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
 
+#include <bitset>
 #include <deque>
 #include <set>
 
@@ -19,9 +20,10 @@ struct Behaviour {
   /// Of the kinds function and callback.
   llvm::SmallVector<const rules::Source*, 0> sources;
 
-  bool uses(rules::Verb verb) const {
-    return model && llvm::any_of(model->effects, [&](const rules::Effect& effect) { return effect.uses(verb); });
-  }
+  /// Those in the model's effects.
+  std::bitset<rules::verb_count> verbs;
+
+  bool uses(rules::Verb verb) const { return verbs[static_cast<std::size_t>(verb)]; }
   bool reaches_a_sink() const { return !sinks.empty() || uses(rules::Verb::sink) || uses(rules::Verb::spawn); }
 };
 

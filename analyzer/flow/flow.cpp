@@ -3,6 +3,7 @@
 #include "analyzer/flow/commands.hpp"
 #include "analyzer/flow/shared_state.hpp"
 #include "analyzer/flow/tool_names.hpp"
+#include "analyzer/flow/words.hpp"
 
 namespace weir::flow {
 namespace {
@@ -49,10 +50,7 @@ Quoting quoting_after(llvm::StringRef before, rules::Rule rule) {
 }
 
 bool sounds_like_a_defence(ir::Name function) {
-  const llvm::StringRef name = ir::last_part(ir::text_of(function));
-  return !name.contains_insensitive("unescape") && !name.contains_insensitive("unquote") &&
-         llvm::any_of(std::array{"quote", "escape", "sanit", "safe", "validate"},
-                      [&](const char* word) { return name.contains_insensitive(word); });
+  return has_stem(ir::text_of(function), {"quote", "shellquote", "escape", "shellescape", "sanit", "safe", "validate"});
 }
 
 bool is_picked_from_storage(const Flow& flow) {

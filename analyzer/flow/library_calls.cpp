@@ -1,5 +1,6 @@
 // What the policy adds to a call: sinks, mappers, sources and checks.
 #include "analyzer/flow/interpreter.hpp"
+#include "analyzer/flow/words.hpp"
 
 namespace weir::flow {
 namespace {
@@ -25,12 +26,9 @@ bool applies(const rules::Sink& sink, const ir::Instruction& call) {
 }
 
 bool sounds_like_a_write(ir::Name function) {
-  const std::string name = ir::last_part(ir::text_of(function)).lower();
-  return llvm::any_of(
-      std::array{"set", "add", "put", "write", "emit", "insert", "append", "push", "log", "print", "error"},
-      [&](const char* verb) {
-        return name.starts_with(verb) || llvm::StringRef(name).contains(std::string("_") + verb);
-      });
+  const llvm::StringRef name = ir::text_of(function);
+  return has_stem(name, {"set", "add", "put", "write", "emit", "insert", "append", "push", "log", "print", "error"}) &&
+         !has_word(name, {"get", "read", "find", "extract"});
 }
 
 }  // namespace

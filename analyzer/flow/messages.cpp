@@ -1,5 +1,6 @@
 // Sinks that are no function but a message: whichever call is handed it may be the one that sends it.
 #include "analyzer/flow/interpreter.hpp"
+#include "analyzer/flow/words.hpp"
 
 namespace weir::flow {
 namespace {
@@ -33,12 +34,48 @@ Text written_after(const Text& message, llvm::StringRef key) {
   return found;
 }
 
+bool names_message(llvm::StringRef text, const rules::MessageSink& sink) {
+  return llvm::any_of(sink.words, [&](const std::string& word) { return text.contains(word); });
+}
+
+bool is_message(const Value& content, const rules::MessageSink& sink) {
+  const auto names_it = [&](const Piece& piece) {
+    return piece.kind == Piece::constant && names_message(piece.text(), sink);
+  };
+  bool found = false;
+  walk(content, [&](const Content& node) { found |= has_piece(node.text, names_it); });
+  return found;
+}
+
+bool is_shared(const Value& content) {
+  return llvm::any_of(content->copies, [](const Piece& copy) { return node_of(copy.id).kind == Root::object; });
+}
+
+bool is_sent_by(const rules::MessageSink& sink, const ir::Function& function, const ir::Instruction& call,
+                llvm::ArrayRef<Value> contents) {
+  if (llvm::any_of(contents, [&](const Value& content) { return is_message(content, sink); })) return true;
+  // What an argument holds is not known yet if it is shared.
+  return llvm::any_of(contents, is_shared) &&
+         llvm::any_of(literals_in(function, call), [&](llvm::StringRef text) { return names_message(text, sink); });
+}
+
+Text text_under(llvm::StringRef key, const Value& content, Frame& frame) {
+  Text found = written_after(content->text, key);
+  // What is handed over whole beside the message's name may have the key too.
+  const bool is_whole =
+      content->text.size() + content->copies.size() == 1 && (content->text.empty() || content->text[0].size() == 1);
+  if (is_whole) join_into(found, own_text(select(content, Selector{Selector::part})));
+  const Selector selector = Selector::named(Selector::key, ir::intern(key));
+  walk(content, [&](const Content& node) {
+    if (const Value* held = node.find(selector)) join_into(found, frame.flatten(*held));
+  });
+  return found;
+}
+
 }  // namespace
 
 bool may_send(const ir::Instruction& call, const Behaviour& behaviour) {
-  const std::string name = ir::last_part(ir::text_of(call.callee.name)).lower();
-  return !behaviour.model || llvm::any_of(std::array{"send", "write", "post"},
-                                          [&](const char* verb) { return name.find(verb) != std::string::npos; });
+  return !behaviour.model || has_stem(ir::text_of(call.callee.name), {"send", "write", "post"});
 }
 
 Selector serialised_document() { return Selector::named(Selector::slot, ir::intern("document")); }
@@ -48,43 +85,14 @@ void Interpreter::apply_message_sinks(const ir::Instruction& instruction, llvm::
   llvm::SmallVector<Value> contents;
   for (Term& argument : arguments) {
     if (argument.type.is(ir::Type::own) || argument.type.shape == ir::Shape::number) continue;
-    const Value content = frame_.read(object_of(argument));
-    const Value* document = content ? content->find(serialised_document()) : nullptr;
-    contents.push_back(document ? *document : content);
+    Value content = frame_.read(object_of(argument));
+    if (const Value* document = content ? content->find(serialised_document()) : nullptr) content = *document;
+    if (content) contents.push_back(std::move(content));
   }
   for (const rules::MessageSink* sink : messages_) {
-    const auto is_its_name = [&](llvm::StringRef text) {
-      return llvm::any_of(sink->words, [&](const std::string& word) { return text.contains(word); });
-    };
-    const auto names_it = [&](const Piece& piece) {
-      return piece.kind == Piece::constant && is_its_name(piece.text());
-    };
-    const auto is_message = [&](const Value& content) {
-      bool found = false;
-      walk(content, [&](const Content& node) { found |= has_piece(node.text, names_it); });
-      return found;
-    };
-    // What an argument holds is not known yet if it is shared.
-    const auto is_shared = [](const Value& content) {
-      return content &&
-             llvm::any_of(content->copies, [](const Piece& copy) { return node_of(copy.id).kind == Root::object; });
-    };
-    if (llvm::none_of(contents, is_message) &&
-        !(llvm::any_of(contents, is_shared) && llvm::any_of(literals_in(code_, instruction), is_its_name)))
-      continue;
+    if (!is_sent_by(*sink, code_, instruction, contents)) continue;
     Text code;
-    const Selector key = Selector::named(Selector::key, ir::intern(sink->key));
-    for (const Value& content : contents) {
-      if (!content) continue;
-      join_into(code, written_after(content->text, sink->key));
-      // What is handed over whole beside the message's name may have the key too.
-      const bool is_whole =
-          content->text.size() + content->copies.size() == 1 && (content->text.empty() || content->text[0].size() == 1);
-      if (is_whole) join_into(code, own_text(select(content, Selector{Selector::part})));
-      walk(content, [&](const Content& node) {
-        if (const Value* held = node.find(key)) join_into(code, frame_.flatten(*held));
-      });
-    }
+    for (const Value& content : contents) join_into(code, text_under(sink->key, content, frame_));
     add_use({Use::sink, sink->rule, frame_.site, instruction.callee.name, {code}});
   }
 }

@@ -13,23 +13,21 @@ bool is_callable(const Type& type) {
          (type.is(Type::own) || type.is_pointer() || ir::text_of(type.name).ends_with("function"));
 }
 
-llvm::StringRef simple(ir::Name name) { return ir::last_part(ir::text_of(name)); }
-
 /// It shows text, and so does not keep it for a later call to give back.
 bool sounds_like_output(ir::Name function) {
-  return has_word(simple(function),
+  return has_word(ir::text_of(function),
                   {"print", "println", "log", "info", "warn", "warning", "debug", "trace", "notify", "show"});
 }
 
 bool sounds_like_buffer(const Type& type) {
   return type.shape == ir::Shape::c_string ||
-         has_word(simple(type.name), {"string", "str", "buffer", "buf", "builder"});
+         has_word(ir::text_of(type.name), {"string", "str", "buffer", "buf", "builder"});
 }
 
 /// It takes other objects as its parts or its owner, and so does not write to them.
 bool sounds_like_assembly(const ir::Callee& callee) {
   return callee.is(ir::Callee::constructor) ||
-         has_word(simple(callee.name), {"add", "set", "insert", "install", "register", "attach", "remove"});
+         has_word(ir::text_of(callee.name), {"add", "set", "insert", "install", "register", "attach", "remove"});
 }
 
 }  // namespace
@@ -112,29 +110,39 @@ class UnknownCall {
     return node_of(local).first < variables.size() && !variables[node_of(local).first].type.is(Type::writable);
   }
 
+  static bool is_own_object(const Type& type) { return type.is(Type::own) && !type.is(Type::base); }
+
+  bool can_write(std::size_t index) const {
+    const Type& type = arguments_[index].type;
+    if (!type.is(Type::writable) || type.shape == ir::Shape::number) return false;
+    return !is_own_object(type) || !(is_receiver(index) || callee_.is(ir::Callee::library));
+  }
+
+  bool sounds_unwritten(std::size_t index) const {
+    const Type& type = arguments_[index].type;
+    if (index == 0) return !sounds_like_buffer(type) && sounds_like_output(callee_.name);
+    return is_receiver(0) && type.shape == ir::Shape::pointer && type.name != ir::Name() &&
+           sounds_like_assembly(callee_);
+  }
+
+  /// With no declaration, every argument looks writable. Only a local is likely to be passed for its result.
+  bool may_be_for_result(Term& argument) {
+    const auto is_local = [](Path place) { return node_of(place).kind == Root::local && node_of(place).depth == 0; };
+    const auto is_const = [&](Path place) { return points_to_const(place); };
+    if (argument.type.is(Type::reference)) {
+      if (!llvm::all_of(argument.at, is_local)) return false;
+      if (argument.type.is_pointer() && llvm::all_of(argument.at, is_const)) return false;
+    }
+    return !is_own_object(argument.type) || llvm::all_of(interpreter_.object_of(argument), is_local);
+  }
+
   void fill(std::size_t index) {
     Term& argument = arguments_[index];
-    const Type& type = argument.type;
     // An output iterator is passed by value.
-    if (type.shape == ir::Shape::object && ir::text_of(type.name).ends_with("insert_iterator"))
+    if (argument.type.shape == ir::Shape::object && ir::text_of(argument.type.name).ends_with("insert_iterator"))
       interpreter_.store(frame_.pointees(interpreter_.place_of(argument)), all_but(index), /*weak=*/true);
-    const bool is_own = type.is(Type::own) && !type.is(Type::base);
-    if (!type.is(Type::writable) || type.shape == ir::Shape::number ||
-        (is_own && (is_receiver(index) || callee_.is(ir::Callee::library))))
-      return;
-    if (index == 0 && !sounds_like_buffer(type) && sounds_like_output(callee_.name)) return;
-    if (index > 0 && is_receiver(0) && type.shape == ir::Shape::pointer && type.name != ir::Name() &&
-        sounds_like_assembly(callee_))
-      return;
-    // With no declaration, every argument looks writable. Only a local is likely to be passed for its result.
-    const auto is_local = [](Path place) { return node_of(place).kind == Root::local && node_of(place).depth == 0; };
-    if (callee_.is(ir::Callee::guessed) && !is_receiver(index)) {
-      if (type.is(Type::reference) && !llvm::all_of(argument.at, is_local)) return;
-      if (type.is(Type::reference) && type.is_pointer() &&
-          llvm::all_of(argument.at, [&](Path place) { return points_to_const(place); }))
-        return;
-      if (is_own && !llvm::all_of(interpreter_.object_of(argument), is_local)) return;
-    }
+    if (!can_write(index) || sounds_unwritten(index)) return;
+    if (callee_.is(ir::Callee::guessed) && !is_receiver(index) && !may_be_for_result(argument)) return;
     interpreter_.store(interpreter_.object_of(argument), all_but(index), /*weak=*/true);
   }
 

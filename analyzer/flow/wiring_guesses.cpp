@@ -8,8 +8,7 @@ namespace {
 
 using rules::SourceKind;
 
-bool speaks_of_tools(llvm::StringRef qualified) {
-  const llvm::StringRef name = ir::last_part(qualified);
+bool speaks_of_tools(llvm::StringRef name) {
   return has_word(name, {"tool", "tools"}) &&
          !has_word(name, {"bar", "tip", "button", "box", "menu", "window", "chain", "kit", "list", "changed", "error"});
 }
@@ -61,7 +60,7 @@ void Wiring::guess_handlers() {
     // The library calls an override, whatever else does.
     if (called_[id] && llvm::none_of(function.overrides, starts_work)) continue;
     // A verb with more words after it may be a helper's name.
-    const bool is_bare_verb = words_in(ir::last_part(ir::text_of(function.name))).size() == 1;
+    const bool is_bare_verb = words_in(ir::text_of(function.name)).size() == 1;
     if ((!called_[id] || is_bare_verb) && llvm::any_of(function.overrides, runs_tool)) guess_arguments(id, **guess);
     for (std::uint32_t index = function.is(ir::Function::method); index < function.parameter_count; ++index) {
       const ir::Variable& parameter = function.parameter(index);
