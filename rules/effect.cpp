@@ -36,8 +36,11 @@ constexpr Word words[] = {
     {"braces", Verb::braces, 1, many},
     {"fill", Verb::fill, 2, many},
     {"replace", Verb::replace, 3, 3},
+    {"inserted", Verb::inserted, 3, 3},
+    {"hex", Verb::hex, 2, 2},
     {"part", Verb::part, 1, 1},
     {"each", Verb::each, 1, 1},
+    {"back", Verb::back, 1, 1},
     {"array", Verb::array, 1, 1},
     {"member", Verb::member, 2, 2},
     {"list", Verb::list, 0, many},
@@ -59,11 +62,13 @@ constexpr Word words[] = {
     {"equal", Verb::equal, 2, 2},
     {"differ", Verb::differ, 2, 2},
     {"among", Verb::among, 2, 3},
+    {"provided", Verb::provided, 2, 2},
     {"search", Verb::search, 2, 2},
     {"sink", Verb::sink, 2, 3},
     {"runs", Verb::runs, 2, 2},
     {"spawn", Verb::spawn, 2, many},
     {"write", Verb::write, 2, 2},
+    {"copy_file", Verb::copy_file, 2, 2},
 };
 
 class Parser {

@@ -94,12 +94,14 @@ std::optional<std::size_t> only_key(const YamlValue& row, std::span<const std::s
 }
 
 Source read_source(const YamlValue& row, bool built_in) {
-  static constexpr std::array<std::string_view, 9> kinds = {"function", "callback", "override", "field",  "type",
-                                                            "variable", "key",      "marker",   "handler"};
-  row.expect_keys({"function", "callback", "override", "field", "type", "variable", "key", "marker", "handler", "in",
-                   "taints", "parameter", "under", "beside", "not_beside", "mentions", "types", "what", "process"});
+  static constexpr std::array<std::string_view, 10> kinds = {"function", "callback", "override", "field",  "type",
+                                                             "variable", "key",      "holder",   "marker", "handler"};
+  row.expect_keys({"function", "callback",   "override", "field", "type",   "variable",  "key",
+                   "holder",   "marker",     "handler",  "in",    "taints", "parameter", "under",
+                   "beside",   "not_beside", "mentions", "types", "what",   "process"});
   const auto kind = only_key(row, kinds);
-  if (!kind) row.fail("a source needs one of: function callback override field type variable key marker handler");
+  if (!kind)
+    row.fail("a source needs one of: function callback override field type variable key holder marker handler");
   Source source{.kind = static_cast<SourceKind>(*kind), .built_in = built_in};
   switch (source.kind) {
     case SourceKind::function:
@@ -112,7 +114,8 @@ Source read_source(const YamlValue& row, bool built_in) {
       source.positions = positions(row.at("parameter"), false);
       break;
     case SourceKind::key:
-      row.expect_keys({"key", "under", "beside", "not_beside", "mentions", "what", "process"});
+    case SourceKind::holder:
+      row.expect_keys({kinds[*kind], "under", "beside", "not_beside", "mentions", "what", "process"});
       source.under = words_of(row, "under");
       source.beside = words_of(row, "beside");
       source.not_beside = words_of(row, "not_beside");
@@ -129,7 +132,7 @@ Source read_source(const YamlValue& row, bool built_in) {
     default:
       row.expect_keys({kinds[*kind], "in", "what", "process"});
   }
-  if (source.kind == SourceKind::key || source.kind == SourceKind::marker) {
+  if (source.kind >= SourceKind::key && source.kind <= SourceKind::marker) {
     for (const YamlValue& item : row.items_of(kinds[*kind])) source.names.push_back({item.text()});
   } else {
     source.names = signatures(row, words_of(row, kinds[*kind]));

@@ -28,7 +28,18 @@ struct Signature {
 /// Whether `pattern`, written as Signature::name, names `qualified`.
 bool name_matches(std::string_view pattern, std::string_view qualified);
 
-enum class SourceKind : std::uint8_t { function, callback, override_, field, type, variable, key, marker, handler };
+enum class SourceKind : std::uint8_t {
+  function,
+  callback,
+  override_,
+  field,
+  type,
+  variable,
+  key,
+  holder,
+  marker,
+  handler
+};
 
 struct Source {
   SourceKind kind = SourceKind::function;

@@ -35,11 +35,12 @@ const Program* find_program(std::span<const Program> table, std::string_view pat
 Program read_program(const YamlValue& row) {
   static constexpr std::array<std::string_view, 8> kinds = {"shell",   "interpreter", "notebook", "build",
                                                             "package", "browser",     "launcher", "plain"};
-  row.expect_keys({"names", "kind", "code_options", "command_words", "value_options"});
+  row.expect_keys({"names", "kind", "code_options", "command_words", "value_options", "finds"});
   Program program{.kind = static_cast<ProgramKind>(row.at("kind").one_of(kinds, "kind")),
                   .code_options = row.texts_of("code_options"),
                   .command_words = row.texts_of("command_words"),
-                  .value_options = row.texts_of("value_options")};
+                  .value_options = row.texts_of("value_options"),
+                  .finds = row.texts_of("finds")};
   for (const YamlValue& name : row.at("names").items()) program.names.push_back(lower_case(name.text()));
   return program;
 }

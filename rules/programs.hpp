@@ -32,6 +32,8 @@ struct Program {
   std::vector<std::string> command_words;
   /// Options whose next argument is data, even when it begins with `-`. One may follow its subcommand: `commit -m`.
   std::vector<std::string> value_options;
+  /// Files that it runs without being given their names. `-` is its standard input, whatever else it is given.
+  std::vector<std::string> finds;
 };
 
 /// The rule that untrusted text breaks as an argument of such a program.

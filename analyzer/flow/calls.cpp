@@ -324,10 +324,8 @@ std::optional<Value> Interpreter::try_apply(FunctionId callee, const Summary& su
     Truth truth;
     for (const int outcome : {0, 1}) {
       for (const Fact& fact : summary.truth->when[outcome].facts) {
-        const Paths places = substitution.places(fact.place);
-        if (places.size() != 1) continue;
-        truth.when[outcome].facts.push_back(
-            {places[0], frame_.peek(places), substitution.value(fact.equal_to), fact.cleared, fact.mapper});
+        if (std::optional<Fact> here = fact_in_caller(fact, callee, substitution))
+          truth.when[outcome].facts.push_back(std::move(*here));
       }
     }
     result.truth = std::make_shared<Truth>(std::move(truth));

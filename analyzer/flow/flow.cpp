@@ -181,6 +181,15 @@ void keep_shortest(std::vector<Hit>& hits) {
   hits.erase(std::ranges::unique(hits, {}, kind_of).begin(), hits.end());
 }
 
+/// A document that is passed on whole is reported only where nothing that was read from it is.
+void drop_inexact(std::vector<Hit>& hits, const Solver& solver) {
+  const auto is_exact = [&](const Hit& hit) { return solver.has_exact_source({{hit.spelling[hit.hole]}}); };
+  const auto sink_of = [](const Hit& hit) { return std::tuple(hit.site, hit.rule, hit.spelling[hit.hole].cleared); };
+  std::set<std::tuple<Site, rules::Rule, rules::RuleSet>> reached;
+  for (const Hit& hit : llvm::make_filter_range(hits, is_exact)) reached.insert(sink_of(hit));
+  std::erase_if(hits, [&](const Hit& hit) { return !is_exact(hit) && reached.contains(sink_of(hit)); });
+}
+
 std::vector<Hit> distinct_hits(std::vector<Hit> pooled, SourcePools& pools) {
   keep_shortest(pooled);
   std::vector<Hit> hits;
@@ -220,7 +229,7 @@ std::vector<Use> settled_uses(std::vector<Use> uses, SharedState& shared, const 
   const bool writes_files = llvm::is_contained(llvm::map_range(uses, std::mem_fn(&Use::kind)), Use::write);
   std::erase_if(uses, [&](const Use& use) {
     const bool may_run_a_file = use.kind != Use::sink || use.rule == rules::Rule::shell;
-    return !(writes_files && may_run_a_file) && llvm::none_of(use.texts, is_untrusted);
+    return !(writes_files && may_run_a_file) && (use.kind == Use::copy || llvm::none_of(use.texts, is_untrusted));
   });
 
   // Programs write far more text than they run, so first only the names of the files are settled.
@@ -251,8 +260,9 @@ Result analyse(std::vector<ir::Unit> units, const rules::Policy& policy, const O
   if (shared.is_widened()) result.widened.emplace_back("(shared state)");
   ToolNames tool_names(solver);
   result.tools = tool_names.all();
-  result.flows =
-      distinct_flows(solver, tool_names, result.tools, distinct_hits(find_hits(uses, policy.programs), shared.pools));
+  std::vector<Hit> hits = distinct_hits(find_hits(uses, policy.programs), shared.pools);
+  drop_inexact(hits, solver);
+  result.flows = distinct_flows(solver, tool_names, result.tools, hits);
   result.functions = program.size();
   for (const Origin& origin : solver.origins)
     result.sources.push_back({program.position_of(origin.site), origin.source->what});

@@ -32,6 +32,14 @@ Selector selector_of(const ir::Step& step) {
   }
 }
 
+/// A condition that holds only if the number is not zero.
+Value when_not_zero(const Value& number) {
+  if (!number || !number->truth) return unknown_value();
+  Truth truth;
+  truth.when[1].facts = number->truth->when[1].facts;
+  return make_value({.text = unknown_text(), .truth = std::make_shared<Truth>(std::move(truth))});
+}
+
 }  // namespace
 
 Value without_text(const Value& value) {
@@ -67,7 +75,7 @@ Value Interpreter::known(const Value& value) {
 
 Paths Interpreter::taint(const Paths& places, const Value& source) {
   const Value before = frame_.peek(places);
-  if (before && has_piece(before->text, [](const Piece& piece) { return piece.kind == Piece::source; })) return places;
+  if (before && solver_.has_exact_source(before->text)) return places;
   // The source takes the place of whatever unknown text was there.
   Parts parts = parts_of(before);
   parts.text.clear();
@@ -213,7 +221,7 @@ Value Interpreter::equality(const ir::Instruction& instruction) {
   if (instruction.operands[0].type.shape == ir::Shape::number) left = known(left);
   if (left->number) return number_value(left->number == right->number);
   if (right->number == 0) return negated(left);
-  return instruction.operands[0].type.is(ir::Type::boolean) ? left : unknown_value();
+  return instruction.operands[0].type.is(ir::Type::boolean) ? left : when_not_zero(left);
 }
 
 Value Interpreter::offset(const ir::Instruction& instruction) {
@@ -254,8 +262,11 @@ void Interpreter::execute(const ir::Instruction& instruction) {
       return outlive(instruction);
     case Op::less: {
       const Value left = evaluate(operands[0]), right = evaluate(operands[1]);
-      result =
-          left && right && left->number && right->number ? number_value(left->number < right->number) : unknown_value();
+      if (left && right && left->number && right->number) {
+        result = number_value(left->number < right->number);
+      } else {
+        result = left && left->number >= 0 ? when_not_zero(right) : unknown_value();
+      }
       break;
     }
     case Op::allocate:

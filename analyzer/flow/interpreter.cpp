@@ -209,28 +209,4 @@ void Interpreter::taint_reads(const ir::Block& branch, const rules::Source& key)
   }
 }
 
-void Interpreter::assume(const Truth::Outcome& outcome) {
-  for (const Fact& fact : outcome.facts) assume(fact);
-}
-
-void Interpreter::assume(const Fact& fact) {
-  const Value now = frame_.peek(fact.place);
-  // The branch in which it was proved may have been joined in since.
-  if (!has_no_new_hole(now, join(fact.seen, fact.equal_to))) return;
-  frame_.refine({fact.place},
-                fact.equal_to ? fact.equal_to : with_cleared(frame_.read(fact.place), fact.cleared, fact.mapper));
-  frame_.state.proved.push_back(fact);
-  // What is proved of a view is proved of the string that it shows whole.
-  const Value* viewed = now ? now->find(Selector::named(Selector::slot, ir::intern("viewed"))) : nullptr;
-  if (!viewed || !*viewed || (*viewed)->referents.size() != 1 || node_of((*viewed)->referents[0]).weak) return;
-  const Path shown = (*viewed)->referents[0];
-  const Value text = frame_.peek(shown);
-  const Text spellings = own_text(text);
-  const auto is_shown = [&](const Spelling& spelling) {
-    return spelling == Spelling{Piece()} || llvm::is_contained(spellings, spelling);
-  };
-  if (shown != fact.place && has_no_new_hole(text, now) && llvm::all_of(now->text, is_shown))
-    assume({shown, text, fact.equal_to, fact.cleared, fact.mapper});
-}
-
 }  // namespace weir::flow

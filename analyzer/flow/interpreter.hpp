@@ -6,6 +6,8 @@
 
 namespace weir::flow {
 
+class Substitution;
+
 /// An argument, or a part of a model's expression: places if it has any, else a value.
 struct Term {
   Paths at;
@@ -44,6 +46,11 @@ class Interpreter {
   bool give_up_large_objects();
   void follow_edges(std::uint32_t block, llvm::function_ref<void(std::uint32_t, State)> reach);
   void taint_reads(const ir::Block& branch, const rules::Source& key);
+
+  // proofs.cpp
+  /// The place of which a test of these places speaks, and what it holds. `operand` is the call's that led to them.
+  std::optional<Fact> fact_about(const Paths& places, std::optional<std::uint32_t> operand);
+  std::optional<Fact> fact_in_caller(const Fact& fact, FunctionId callee, Substitution& substitution);
   void assume(const Truth::Outcome& outcome);
   void assume(const Fact& fact);
 

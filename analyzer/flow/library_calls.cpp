@@ -131,10 +131,9 @@ Value Interpreter::apply_key_read(const ir::Instruction& instruction, const Func
   const Text document = text_of(arguments[read->document_operand]);
   if (!is_open(document)) return result;
   Value source;
-  const auto is_source = [](const Piece& piece) { return piece.kind == Piece::source; };
   if (read->source) source = solver_.source_value(frame_.site, *read->source, read->key);
   const auto picked = [&](const Value& value) {
-    if (source) return has_piece(frame_.flatten(value), is_source) ? value : join(value, source);
+    if (source) return solver_.has_exact_source(frame_.flatten(value)) ? value : join(value, source);
     if (callees.empty() && !instruction.callee.is(ir::Callee::guessed)) return value;
     return change_holes(value, [&](Piece& hole) {
       if (hole.argument == read->key || !hole.loose) return;

@@ -32,6 +32,12 @@ Term ModelRun::container_verb(Verb verb, Terms& operands) {
                                                               : targets,
                 operands[0]);
     }
+    case Verb::back: {
+      const Paths& places = place_of(operands[0]);
+      const Value sequence = frame_.peek(places);
+      const std::uint32_t length = sequence && sequence->copies.empty() ? sequence->length.value_or(0) : 0;
+      return at(frame_.step(places, length ? Selector{Selector::index, length - 1} : Selector()), operands[0]);
+    }
     case Verb::lookup:
     case Verb::member:
       return lookup(operands[0], operands[1], verb == Verb::member);
@@ -120,21 +126,27 @@ Paths ModelRun::read_key(const Paths& holders, ir::Name key) {
   Solver& solver = interpreter_.solver_;
   const KeyRead* read = solver.wiring.key_read(frame_.site);
   const rules::Source* source = read && read->key == key ? read->source : solver.catalog.protocol_key(ir::text_of(key));
-  const Value holder = source ? frame_.peek(holders) : nullptr;
+  const rules::Source* held = read && read->key == key ? read->held : nullptr;
+  const Value holder = source || held ? frame_.peek(holders) : nullptr;
   if (!may_have_any_key(holder)) return places;
   if (const Value* own = holder->find(selector); own && !is_open(frame_.flatten(*own))) {
     return places;
   }
-  return interpreter_.taint(places, solver.source_value(frame_.site, *source, key));
+  if (source) return interpreter_.taint(places, solver.source_value(frame_.site, *source, key));
+  const Paths objects = read->is_list ? frame_.step(places, {Selector::rest}) : places;
+  Term unread{.at = frame_.step(objects, unread_member())};
+  interpreter_.mark_document(unread, solver.source_value(frame_.site, *held, key));
+  return places;
 }
 
 Term ModelRun::lookup(Term& container, const Term& key, bool key_is_path) {
   const Paths& holders = place_of(container);
-  if (const Value index = interpreter_.value_of(key); key.type.shape == ir::Shape::number) {
-    const bool is_known = index && index->number && *index->number >= 0 && *index->number < max_known_index;
-    return at(frame_.step(holders, is_known ? Selector{Selector::index, static_cast<std::uint32_t>(*index->number)}
-                                            : Selector()),
-              container);
+  if (key.type.shape == ir::Shape::number) {
+    const std::int64_t index = number_in(key).value_or(-1);
+    const bool is_known = index >= 0 && index < max_known_index;
+    return at(
+        frame_.step(holders, is_known ? Selector{Selector::index, static_cast<std::uint32_t>(index)} : Selector()),
+        container);
   }
   const Text keys = known_text(key);
   Paths places;

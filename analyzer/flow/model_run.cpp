@@ -10,24 +10,6 @@ namespace {
 
 Term of_text(Text text) { return {.value = text_value(std::move(text))}; }
 
-Value with_truth(const Value& value, Truth truth) {
-  Parts parts = parts_of(value ? value : unknown_value());
-  parts.truth = std::make_shared<Truth>(std::move(truth));
-  return make_value(std::move(parts));
-}
-
-/// Of two equal texts, the one that is less likely to be untrusted stands for both.
-enum class Doubt : std::uint8_t { none, shared, parameter, high };
-
-Doubt doubt_in(Text text) {
-  Doubt doubt = Doubt::none;
-  for_each_hole(text, [&](const Piece& hole) {
-    const bool is_cut_out = hole.kind == Piece::source || hole.loose;
-    doubt = std::max(doubt, is_cut_out ? Doubt::high : node_of(hole.id).shared() ? Doubt::shared : Doubt::parameter);
-  });
-  return doubt;
-}
-
 /// The element, wherever a library's type may hold it. An optional is its value, and a map's element is a pair.
 Value held_in(const ir::Type& type, Value element, const Value& other_text) {
   constexpr unsigned max_nesting = 3;
@@ -70,7 +52,7 @@ Value ModelRun::run(const rules::Model& model) {
       evaluate(effect);
       continue;
     }
-    keeps_characters = effect.operands[0].verb == Verb::part;
+    keeps_characters = effect.operands[0].verb == Verb::part || effect.operands[0].verb == Verb::hex;
     result_ = evaluate(effect.operands[0]);
   }
   if (result_.at.empty() && !result_.value && (model.effects.empty() || model.effects.back().verb != Verb::give)) {
@@ -85,6 +67,11 @@ Value ModelRun::value_of(const Term& term) {
   Value value = interpreter_.value_of(term);
   if (term.type.shape != ir::Shape::number && !(value && value->number)) return value;
   return value && !value->number ? without_text(value) : term.type.is_pointer() ? nullptr : unknown_value();
+}
+
+std::optional<std::int64_t> ModelRun::number_in(const Term& term) {
+  const Value value = interpreter_.value_of(term);
+  return value ? value->number : std::nullopt;
 }
 
 Text ModelRun::known_text(const Term& term) {
@@ -178,6 +165,8 @@ Term ModelRun::evaluate(const Effect& effect) {
     case Verb::braces:
     case Verb::fill:
     case Verb::replace:
+    case Verb::inserted:
+    case Verb::hex:
     case Verb::token:
       return text_verb(effect.verb, operands);
     case Verb::call:
@@ -191,12 +180,14 @@ Term ModelRun::evaluate(const Effect& effect) {
     case Verb::equal:
     case Verb::differ:
     case Verb::among:
+    case Verb::provided:
     case Verb::search:
       return test_verb(effect.verb, operands);
     case Verb::sink:
     case Verb::runs:
     case Verb::spawn:
     case Verb::write:
+    case Verb::copy_file:
       return use_verb(effect.verb, operands);
     default:
       return container_verb(effect.verb, operands);
@@ -255,6 +246,13 @@ Term ModelRun::text_verb(Verb verb, Terms& operands) {
     }
     case Verb::replace:
       return of_text(replace_all(text_of(operands[0]), text_of(operands[1]), text_of(operands[2])));
+    case Verb::inserted: {
+      Text text = joined({operands[2], operands[0]});
+      if (number_in(operands[1]) != 0) join_into(text, joined({operands[0], operands[2]}));
+      return of_text(text);
+    }
+    case Verb::hex:
+      return of_text(number_in(operands[1]) == 16 ? loosen(text_of(operands[0])) : unknown_text());
     case Verb::printf:
     case Verb::braces: {
       const bool is_list = rest.size() == 1 && ir::text_of(rest[0].type.name).contains("va_list");
@@ -275,51 +273,6 @@ Term ModelRun::text_verb(Verb verb, Terms& operands) {
       }
       return {.value = make_value(std::move(whole))};
   }
-}
-
-Term ModelRun::test_verb(Verb verb, Terms& operands) {
-  Truth truth;
-  const auto prove = [&](Term& tested, const Text& constant) {
-    const Paths places = tested.at.empty() && !tested.value ? Paths() : interpreter_.object_of(tested);
-    if (places.size() != 1 || node_of(places[0]).weak || constant.empty()) return;
-    const Value seen = frame_.peek(places);
-    if (seen && seen->has_holes) truth.when[1].facts.push_back({places[0], seen, text_value(constant)});
-  };
-  if (verb == Verb::search) {
-    const auto needle = only_constant(known_text(operands[1]));
-    const rules::Source* source = needle ? interpreter_.solver_.wiring.searched_for(*needle) : nullptr;
-    if (source && is_open(text_of(operands[0])))
-      interpreter_.mark_document(operands[0], interpreter_.solver_.source_value(frame_.site, *source, *needle));
-    return {.value = unknown_value()};
-  }
-  if (verb == Verb::among) {
-    prove(operands[1], text_of(operands[0]));
-    return {.value = with_truth(operands.size() > 2 ? value_of(operands[2]) : nullptr, std::move(truth)),
-            .operand = operands.back().operand};
-  }
-  for (const int side : {0, 1}) {
-    // An iterator compared with the end tells whether the search that made it succeeded.
-    if (const Value found = interpreter_.value_of(operands[side]); found && found->truth && !found->number) {
-      const Value differs = with_truth(nullptr, *found->truth);
-      return {.value = verb == Verb::differ ? differs : negated(differs)};
-    }
-    const Text other = text_of(operands[!side]);
-    const Doubt doubt = doubt_in(other), own_doubt = doubt_in(text_of(operands[side]));
-    if (doubt == Doubt::high) continue;
-    const bool is_constant = doubt == Doubt::none;
-    // Two inputs may both be untrusted, and then each stays so.
-    if (is_constant || doubt < own_doubt || (doubt == own_doubt && side == 0)) prove(operands[side], other);
-    const auto picked = [](const Piece& piece) {
-      return piece.argument != ir::Name() && !ir::text_of(piece.argument).contains("name") &&
-             ir::text_of(piece.argument) != "tool";
-    };
-    if (const auto word = only_constant(other); word && !only_constant(text_of(operands[side])))
-      truth.when[1].key = interpreter_.solver_.catalog.protocol_key(ir::text_of(*word));
-    if (is_constant && !has_piece(text_of(operands[side]), picked))
-      truth.when[1].label = only_constant(other).value_or(truth.when[1].label);
-  }
-  const Value equal = with_truth(nullptr, std::move(truth));
-  return {.value = verb == Verb::equal ? equal : negated(equal)};
 }
 
 Term ModelRun::call_verb(Verb verb, Terms& operands) {
@@ -410,7 +363,8 @@ Term ModelRun::use_verb(Verb verb, Terms& operands) {
   use.kind = verb == Verb::sink    ? Use::sink
              : verb == Verb::runs  ? Use::runs
              : verb == Verb::spawn ? Use::spawn
-                                   : Use::write;
+             : verb == Verb::write ? Use::write
+                                   : Use::copy;
   llvm::MutableArrayRef<Term> rest = operands;
   if (verb == Verb::sink || verb == Verb::runs)
     use.rule = static_cast<rules::Rule>(*rest.consume_front().value->number);
@@ -422,7 +376,7 @@ Term ModelRun::use_verb(Verb verb, Terms& operands) {
     }
   }
   if (verb == Verb::write && rest.size() == 2) interpreter_.apply_message_sinks(call_, rest.drop_front());
-  use.texts.resize(std::max<std::size_t>(use.texts.size(), verb == Verb::spawn || verb == Verb::write ? 2 : 1));
+  use.texts.resize(std::max<std::size_t>(use.texts.size(), verb == Verb::sink || verb == Verb::runs ? 1 : 2));
   interpreter_.add_use(std::move(use));
   return {};
 }

@@ -20,7 +20,6 @@ class ModelRun {
   Term operand(const Effect& effect);
   Term statement(const Effect& effect);
   Term text_verb(rules::Verb verb, Terms& operands);
-  Term test_verb(rules::Verb verb, Terms& operands);
   Term call_verb(rules::Verb verb, Terms& operands);
   Term use_verb(rules::Verb verb, Terms& operands);
   void add_words(Term& words, Use& use);
@@ -28,10 +27,14 @@ class ModelRun {
   void connect(Terms& operands);
   /// A number's text is left out.
   Value value_of(const Term& term);
+  std::optional<std::int64_t> number_in(const Term& term);
   Text text_of(const Term& term) { return interpreter_.text_of(term); }
   const Paths& place_of(Term& term) { return interpreter_.place_of(term); }
   /// With the caller's constants in place of the inputs that it has them for.
   Text known_text(const Term& term);
+
+  // proofs.cpp
+  Term test_verb(rules::Verb verb, Terms& operands);
 
   // model_containers.cpp
   Term container_verb(rules::Verb verb, Terms& operands);

@@ -137,6 +137,12 @@ std::shared_ptr<const Summary> Solver::specialised(FunctionId function, const Bi
   }
 }
 
+bool Solver::has_exact_source(const Text& text) const {
+  return has_piece(text, [&](const Piece& piece) {
+    return piece.kind == Piece::source && origins[piece.id].source->kind != rules::SourceKind::holder;
+  });
+}
+
 Value Solver::source_value(Site site, const rules::Source& source, ir::Name subject) {
   const auto [entry, added] = origin_ids_.try_emplace({site, &source}, origins.size());
   if (added) origins.push_back({site, &source});

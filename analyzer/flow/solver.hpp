@@ -26,6 +26,8 @@ class Solver {
   std::shared_ptr<const Summary> summary(FunctionId function);
   std::shared_ptr<const Summary> specialised(FunctionId function, const Bindings& bindings);
 
+  /// Whether it holds a source, other than a document that was passed on whole. That one says less than any other.
+  bool has_exact_source(const Text& text) const;
   Value source_value(Site site, const rules::Source& source, ir::Name subject);
   /// A call to a function with no body, made through a pointer, as a direct call. A library makes it with so many
   /// arguments of its own.

@@ -18,6 +18,8 @@ bool is_relevant(const Use& use) {
   switch (use.kind) {
     case Use::write:
       return has_piece(use.texts[0], names_something) && has_hole(use.texts[1]);
+    case Use::copy:
+      return has_piece(use.texts[0], names_something) && has_piece(use.texts[1], names_something);
     case Use::sink:
       // A constant command may still run a file.
       return use.rule == rules::Rule::shell || has_hole(use.texts[0]);

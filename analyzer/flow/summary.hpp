@@ -17,6 +17,7 @@ struct Use {
     runs,   ///< The name of a file that is run.
     spawn,  ///< The name of its standard input, the program, then the arguments.
     write,  ///< The name of a file or pipe, and the data.
+    copy,   ///< The name of a file, and the name that it is copied or moved to.
   };
 
   Kind kind = sink;

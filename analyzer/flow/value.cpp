@@ -8,7 +8,7 @@ namespace {
 constexpr unsigned max_depth = 9;
 constexpr std::size_t max_copies = 10;
 /// A document or container larger than this is kept as the text in it.
-constexpr std::uint32_t max_document_size = 100;
+constexpr std::uint32_t max_document_size = 100, max_registry_size = 400;
 
 std::size_t work_of(const Parts& parts) {
   return 24 + (4 * parts.text.size()) + parts.copies.size() + parts.referents.size() + parts.fields.size();
@@ -52,9 +52,20 @@ bool add_copies(Parts& parts, llvm::ArrayRef<Piece> more) {
   return changed;
 }
 
-/// One node that holds everything in the tree.
+Text text_without(const Value& value, Selector left_out) {
+  if (!value) return {};
+  Budget::spend(4 + value->text.size());
+  Text text = value->text;
+  for (const Piece& copy : value->copies) join_into(text, text_of_copy(copy));
+  for (const auto& [selector, field] : value->fields) {
+    if (selector.kind != Selector::slot && selector != left_out) join_into(text, text_without(field, left_out));
+  }
+  return text;
+}
+
+/// One node that holds everything in the tree. Every key then leads to all its text, so the unread part stays out.
 Value flattened(const Value& value) {
-  Parts parts{.text = loosen(own_text(value)), .flat = true};
+  Parts parts{.text = loosen(text_without(value, unread_member())), .flat = true};
   walk(value, [&](const Content& node) {
     for (const auto& [selector, field] : node.fields) {
       if (selector.kind == Selector::slot) join_into(parts.text, loosen(own_text(field)), Join::widening);
@@ -63,6 +74,39 @@ Value flattened(const Value& value) {
     add_missing(parts.targets, node.targets);
   });
   return make_value(std::move(parts));
+}
+
+/// With its elements as one, or nothing if they are so already. The two halves of a pair are no such elements.
+std::optional<Parts> with_elements_merged(Parts parts) {
+  const bool is_pair = parts.fields.size() <= 2;
+  Value elements;
+  const std::size_t merged = std::erase_if(parts.fields, [&](const auto& field) {
+    const bool is_one = field.first.kind == Selector::key || (field.first.kind == Selector::index && !is_pair);
+    if (is_one) elements = join(elements, field.second);
+    return is_one;
+  });
+  if (merged == 0) return std::nullopt;
+  const Value* rest = parts.find({Selector::rest});
+  parts.set({Selector::rest}, join(rest ? *rest : nullptr, elements));
+  parts.length.reset();
+  return parts;
+}
+
+/// Of a document or container that has grown too large.
+Value reduced(const Value& value) {
+  // Flat, a registry's keys would be taken for the text of each object in it, and so of all that those point to.
+  if (value->leads_to_objects && !value->flat) {
+    if (std::optional<Parts> merged = with_elements_merged(*value)) return make_value(std::move(*merged));
+    if (value->size <= max_registry_size) return value;
+  }
+  const bool has_few_keys = value->fields.size() * 4 < max_document_size;
+  if (value->depth <= 1) return has_few_keys && value->size < 2 * max_document_size ? value : flattened(value);
+  // Its own keys are kept apart for as long as they fit.
+  Parts shallow = *value;
+  for (auto& field : shallow.fields) {
+    if (field.second && !field.second->fields.empty()) field.second = flattened(field.second);
+  }
+  return make_value(std::move(shallow));
 }
 
 /// What the value holds at the selector, apart from its fields.
@@ -129,6 +173,8 @@ void intersect(std::vector<Fact>& facts, const std::vector<Fact>& other) {
   facts = std::move(kept);
 }
 
+Selector unread_member() { return Selector::named(Selector::member, ir::intern("document::unread")); }
+
 const Value* Parts::find(Selector selector) const {
   const auto found = std::ranges::lower_bound(fields, selector, {}, &std::pair<Selector, Value>::first);
   return found != fields.end() && found->first == selector ? &found->second : nullptr;
@@ -157,6 +203,9 @@ Value make_value(Parts parts) {
   content->has_holes = !content->copies.empty() || has_hole(content->text);
   content->has_tokens = has_piece(content->text, [](const Piece& piece) { return piece.kind == Piece::token; });
   content->has_referents = !content->referents.empty();
+  content->leads_to_objects = content->has_referents || llvm::any_of(content->targets, [](Target target) {
+                                return target.kind == Target::object;
+                              });
   content->is_document = true;
 
   content->size = 1 + content->text.size() + content->copies.size() + content->referents.size();
@@ -167,21 +216,14 @@ Value make_value(Parts parts) {
     if (!field) continue;
     content->has_holes |= field->has_holes;
     content->has_referents |= field->has_referents;
+    content->leads_to_objects |= field->leads_to_objects;
     content->has_tokens |= field->has_tokens;
     content->depth = std::max<unsigned>(content->depth, field->depth + 1);
     content->is_document &= field->is_document;
     content->size += field->size;
   }
   if (!content->is_document || content->fields.empty() || content->size <= max_document_size) return content;
-  const bool has_few_keys = content->fields.size() * 4 < max_document_size;
-  if (content->depth <= 1 && has_few_keys && content->size < 2 * max_document_size) return content;
-  if (content->depth <= 1) return flattened(content);
-  // Its own keys are kept apart for as long as they fit.
-  Parts shallow = *content;
-  for (auto& field : shallow.fields) {
-    if (field.second && !field.second->fields.empty()) field.second = flattened(field.second);
-  }
-  return make_value(std::move(shallow));
+  return reduced(content);
 }
 
 Parts parts_of(const Value& value) { return value ? Parts(*value) : Parts(); }
@@ -306,16 +348,7 @@ Value update(const Value& value, llvm::ArrayRef<Selector> selectors, const Value
   return make_value(std::move(parts));
 }
 
-Text own_text(const Value& value) {
-  if (!value) return {};
-  Budget::spend(4 + value->text.size());
-  Text text = value->text;
-  for (const Piece& copy : value->copies) join_into(text, text_of_copy(copy));
-  for (const auto& [selector, field] : value->fields) {
-    if (selector.kind != Selector::slot) join_into(text, own_text(field));
-  }
-  return text;
-}
+Text own_text(const Value& value) { return text_without(value, {Selector::slot}); }
 
 Value change_holes(const Value& value, llvm::function_ref<void(Piece&)> change) {
   if (!value || !value->has_holes) return value;

@@ -82,11 +82,16 @@ struct Content : Parts, llvm::RefCountedBase<Content> {
 
   /// These speak of the whole tree.
   bool has_holes = false, has_referents = false, has_tokens = false;
+  /// It points or links to objects.
+  bool leads_to_objects = false;
   /// No object of the project is directly in it.
   bool is_document = false;
   std::uint8_t depth = 0;
   std::uint32_t size = 0;
 };
+
+/// No key leads to this member of a document, so what it holds shows only in the text of the whole.
+Selector unread_member();
 
 Value make_value(Parts parts);
 Parts parts_of(const Value& value);

@@ -20,6 +20,9 @@ struct KeyRead {
   std::uint32_t key_operand = 0, document_operand = 0;
   /// What the key means here, if it is a protocol's.
   const rules::Source* source = nullptr;
+  /// Or what is somewhere in its value; in each element of it, if it is a list.
+  const rules::Source* held = nullptr;
+  bool is_list = false;
 };
 
 class Wiring {

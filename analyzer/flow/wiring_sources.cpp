@@ -29,23 +29,32 @@ const rules::Source* Wiring::searched_for(ir::Name needle) const {
 }
 
 void Wiring::choose_key_sources() {
-  llvm::DenseMap<ir::Name, llvm::SmallVector<const rules::Source*>> by_key;
+  llvm::DenseMap<ir::Name, llvm::SmallVector<std::pair<const rules::Source*, bool>>> by_key;
   for (const rules::Source* source : catalog_.sources()) {
     const auto mentions_it = [&](const auto& file) { return is_mentioned(source->mentions, file.second); };
     if (llvm::any_of(literals_by_file_, mentions_it)) mentioned_.insert(source);
-    if (source->kind != SourceKind::key) continue;
-    for (const rules::Signature& key : source->names) by_key[ir::intern(key.name)].push_back(source);
+    if (source->kind != SourceKind::key && source->kind != SourceKind::holder) continue;
+    for (const rules::Signature& key : source->names) {
+      llvm::StringRef name = key.name;
+      const bool is_list = source->kind == SourceKind::holder && name.consume_back("[]");
+      by_key[ir::intern(name)].emplace_back(source, is_list);
+    }
   }
   for (auto& [site, entry] : key_reads_) {
     auto& [read, words] = entry;
     const auto& literals = literals_by_file_[program_.function(program_.function_at(site)).position.file];
     for (const auto& [word, document] : words) {
-      for (const rules::Source* source : by_key.lookup(word)) {
+      for (const auto& [source, is_list] : by_key.lookup(word)) {
         const bool placed = (source->under.empty() && source->beside.empty()) ||
                             has_context(document, source->under, false) || has_context(document, source->beside, true);
-        if (!read.source && placed && !has_context(document, source->not_beside, true) &&
-            is_mentioned(source->mentions, literals)) {
+        if (read.source || !placed || has_context(document, source->not_beside, true) ||
+            !is_mentioned(source->mentions, literals))
+          continue;
+        if (source->kind == SourceKind::key) {
           read.source = source;
+        } else if (word == read.key) {
+          read.held = source;
+          read.is_list = is_list;
         }
       }
     }

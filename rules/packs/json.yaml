@@ -35,6 +35,7 @@ models:
       swap: swap(this, a0)
       operator==: return equal(this, a0)
       operator!=: return differ(this, a0)
+      is_number is_number_integer is_number_unsigned is_number_float is_boolean: return among(unknown, this)
       "*": nothing
   - in: nlohmann::detail::json_ref
     functions:

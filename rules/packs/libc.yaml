@@ -70,7 +70,8 @@ models:
       mkstemp mkstemps mkostemp: "*a0 = text(token(), part(*a0)); result.handle = text(a0)"
       mkdtemp mktemp: "*a0 = text(token(), part(*a0)); return a0"
       tmpnam tempnam: result = token(); *a0 = result
-      write pwrite: write(a0.handle, a1)
+      rename link symlink: copy_file(a0, a1)
+      write pwrite writev: write(a0.handle, a1)
       fwrite: write(a3.handle, a0); *a3.memory += a0
       fputs fputws: write(a1.handle, a0); *a1.memory += a0
       fputc putc: write(a1.handle, part(a0))
@@ -97,10 +98,12 @@ models:
       malloc calloc alloca __builtin_alloca aligned_alloc: return new()
       realloc reallocarray: return either(a0, new(*a0))
       strdup wcsdup _strdup strndup: return new(text(a0))
-      strcpy stpcpy strncpy stpncpy strlcpy wcscpy wcsncpy __builtin_strcpy: "*a0 = text(a1); return a0"
+      strcpy strncpy strlcpy wcscpy wcsncpy __builtin_strcpy: "*a0 = text(a1); return a0"
+      stpcpy stpncpy wcpcpy: "*a0 = text(a1); return &part(*a0)"
+      mempcpy: "*a0 |= *a1; return &part(*a0)"
       strcpy_s strncpy_s: "*a0 = text(a2)"
       strcat strncat strlcat wcscat wcsncat: "*a0 += a1; return a0"
-      memcpy memmove mempcpy wmemcpy __builtin_memcpy: "*a0 |= *a1; return a0"
+      memcpy memmove wmemcpy __builtin_memcpy: "*a0 |= *a1; return a0"
       memset bzero explicit_bzero: "*a0 = ''; return a0"
       sprintf vsprintf: "*a0 = printf(a1, a2..)"
       snprintf vsnprintf swprintf vswprintf sprintf_s: "*a0 = printf(a2, a3..)"
@@ -120,7 +123,8 @@ models:
       getenv secure_getenv strerror dlerror: return unknown
       ? strlen strnlen wcslen atoi atol atoll atof free fclose pclose close closedir fflush fseek ftell rewind feof ferror
         send fgetc getc printf vprintf puts perror syslog vsyslog stat lstat fstat fstatat
-        access faccessat chmod mkdir mkdirat rename unlink remove waitpid kill fcntl ioctl poll select time regcomp
+        access faccessat chmod mkdir mkdirat unlink remove waitpid kill fcntl ioctl poll select time regcomp
         regexec setenv putenv getaddrinfo __assert_fail pthread_mutex_lock pthread_mutex_unlock pthread_cond_signal
       : nothing
-      strtol strtoul strtoll strtoull strtod strtof: "*a1 = &part(*a0)"
+      strtol strtoul: "*a1 = &part(*a0); return hex(a0, a2)"
+      strtoll strtoull strtod strtof: "*a1 = &part(*a0)"

@@ -6,7 +6,8 @@ programs:
   - kind: interpreter
     names: [python, pythonw, py, pypy, node, nodejs, deno, bun, tsx, ts-node, qjs, perl, ruby, php, lua, luajit, tclsh,
             wish, expect, r, rscript, julia, octave, java, jshell, groovy, guile, osascript, cscript, wscript, awk, gawk,
-            mawk, sed, gnuplot, gdb, lldb, nawk, m4, dc, sqlite, psql, mysql]
+            mawk, sed, gnuplot, gdb, lldb, nawk, m4, dc, js]
+  - {kind: interpreter, names: [sqlite, psql, mysql], finds: ["-"]}
   - kind: interpreter
     names: [ed, ex, vi, vim, nvim, emacs]
     code_options: [-c, --cmd, -S, -s, -u, -l, --load, --script, --eval]
@@ -14,12 +15,23 @@ programs:
     names: [jupyter, jupyter-nbconvert, jupyter-execute, jupyter-run, jupyter-lab, jupyter-notebook, jupyter-console,
             ipython, papermill, marimo, quarto]
   - kind: build
-    names: [make, gmake, nmake, cmake, ctest, ninja, meson, bazel, bazelisk, scons, xmake, just, gradle, gradlew, mvn,
-            ant, msbuild, xcodebuild, dotnet, cargo, go, rustc, cc, c++, gcc, g++, clang, clang++, pytest, tox]
+    names: [ctest, xcodebuild, dotnet, msbuild, go, rustc, cc, c++, gcc, g++, clang, clang++]
+  - {kind: build, names: [make, gmake, nmake], finds: [Makefile, makefile, GNUmakefile]}
+  - {kind: build, names: [cmake], finds: [CMakeLists.txt]}
+  - {kind: build, names: [cargo], finds: [Cargo.toml, build.rs, main.rs, lib.rs]}
+  - {kind: build, names: [gradle, gradlew, mvn, ant], finds: [build.gradle, build.gradle.kts, pom.xml, build.xml]}
+  - {kind: build, names: [pytest, tox], finds: [conftest.py, tox.ini]}
+  - kind: build
+    names: [ninja, meson, bazel, bazelisk, scons, xmake, just]
+    finds: [build.ninja, meson.build, BUILD, BUILD.bazel, SConstruct, xmake.lua, justfile]
   - kind: package
-    names: [pip, pipx, uv, uvx, poetry, conda, mamba, micromamba, npm, npx, pnpm, yarn, gem, bundle, composer, cpan,
-            cpanm, luarocks, apt, apt-get, dpkg, dnf, yum, rpm, zypper, pacman, apk, brew, snap, flatpak, conan, vcpkg,
-            choco, winget]
+    names: [conda, mamba, micromamba, gem, cpan, cpanm, luarocks, apt, apt-get, dpkg, dnf, yum, rpm, zypper, pacman, apk,
+            brew, snap, flatpak, choco, winget]
+  - {kind: package, names: [pip, pipx, uv, uvx, poetry], finds: [setup.py, pyproject.toml]}
+  - {kind: package, names: [npm, npx, pnpm, yarn], finds: [package.json]}
+  - kind: package
+    names: [bundle, composer, conan, vcpkg]
+    finds: [Gemfile, composer.json, conanfile.py, conanfile.txt, vcpkg.json]
   - kind: browser
     names: [chromium, chromium-browser, chrome, google-chrome, google-chrome-stable, msedge, microsoft-edge, brave,
             brave-browser, firefox, firefox-esr, chromedriver, geckodriver, playwright, phantomjs, wkhtmltopdf]

@@ -14,6 +14,15 @@ sources:
   - {key: [arguments], not_beside: [directory, executable, program, cwd], what: tool arguments}
   - {key: [partial_json, tool_input], what: tool arguments}
   - {key: [name], beside: [arguments], not_beside: [description], what: a tool's name}
+  - {key: [name], under: [function], mentions: [tool_calls], not_beside: [description, parameters], what: a tool's name}
+  - {key: [name], under: [function_call, functionCall, toolUse], what: a tool's name}
+  - {key: [name], under: [params], mentions: [tools/call], what: a tool's name}
+  - {key: [name], under: [content, content_block], mentions: [tool_use], what: a tool's name}
+  # A reply that is passed on whole.
+  - {holder: [message, delta], under: [choices], what: reply text}
+  - {holder: ["tool_calls[]", function_call, functionCall], what: reply text}
+  - {holder: [function], under: [tool_calls], what: reply text}
+  - {holder: ["content[]"], beside: [stop_reason], what: reply text}
   # Anthropic, and Bedrock's form of it.
   - {key: [input], under: [content, content_block, tool_use, toolUse], what: tool arguments}
   - {key: [input], beside: [type, name, id], mentions: [tool_use], not_beside: [output], what: tool arguments}
@@ -22,6 +31,7 @@ sources:
   - {key: [thinking], under: [content, content_block, delta, message], what: reply text}
   # OpenAI's chat, and Ollama's.
   - {key: [content], under: [message, delta], beside: [tool_calls, finish_reason], what: reply text}
+  - {key: [reasoning, refusal], under: [message, delta], what: reply text}
   - {key: [reasoning_content, output_text], what: reply text}
   - {key: [delta], beside: [type], mentions: [output_text.delta, function_call_arguments], what: reply text}
   # OpenAI's responses.

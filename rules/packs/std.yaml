@@ -6,6 +6,7 @@ sinks:
      function: constructor open}
   - {rule: path, args: 0, in: std::filesystem boost::filesystem std::experimental::filesystem,
      function: create_directory create_directories remove remove_all permissions resize_file current_path read_symlink}
+  - {rule: path, args: 0, in: std::filesystem, function: "last_write_time@_,time_point,*"}
   - {rule: path, args: [0, 1], in: std::filesystem boost::filesystem std::experimental::filesystem,
      function: rename copy copy_file copy_symlink create_symlink create_directory_symlink create_hard_link}
   - {rule: path, args: 0, in: filesystem::directory_iterator filesystem::recursive_directory_iterator, function: constructor}
@@ -31,9 +32,11 @@ models:
       constructor@number,_ assign@number,_: this = mix(a1); return this
       operator+= append push_back: this += chars(a0..); return this
       append@iterator,iterator append@_,number,number: this += mix(a0); return this
-      insert: this = either(text(last, this), text(this, last)); return this
+      insert: this = inserted(this, a0, chars(a1..)); return this
+      insert@_,iterator,iterator insert@_,_,number,number: this = inserted(this, a0, mix(a1)); return this
+      resize@_,char: this = mix(this, a1)
       replace: this = replace(this, unknown, chars(a2..)); return this
-      clear: this = ''
+      clear erase@: this = ''; return this
       erase pop_back resize remove_prefix remove_suffix: this = mix(this); return this
       swap: swap(this, a0)
       c_str data: return &this
@@ -69,7 +72,8 @@ models:
       swap: swap(this, a0)
       operator[] at: return this[a0]
       front: return this[0]
-      back top: return this[]
+      back: return back(this)
+      top: return this[]
       data: return &this[0]
       begin end cbegin cend rbegin rend crbegin crend: return &this[]
       "*": nothing
@@ -94,10 +98,11 @@ models:
       insert_or_assign@_,_: this[a0][0] |= a0; this[a0][1] = a1; return list(&this[a0], unknown)
       emplace@piecewise_construct_t,_,_: this[a1[0]] |= list(a1[0], either(a2[0], mix(a2))); return list(&this[], unknown)
       try_emplace: this[a0] |= list(a0, mix(a1..)); return list(&this[a0], unknown)
-      insert emplace: this[last[0]] |= last; return list(&this[], unknown)
+      emplace_hint@_,_,_ insert_or_assign@_,_,_: this[a1] |= list(a1, a2); return &this[a1]
+      insert emplace emplace_hint: this[last[0]] |= last; return list(&this[], unknown)
       insert@std::initializer_list merge: this |= entries(a0)
       equal_range: return list(&this[a0], &this[a0])
-      begin end cbegin cend rbegin rend lower_bound upper_bound erase: return &this[]
+      begin end cbegin cend rbegin rend crbegin crend lower_bound upper_bound erase: return &this[]
       extract: return this[]
       clear: this = list()
       swap: swap(this, a0)
@@ -107,16 +112,20 @@ models:
     functions:
       key: return this[0]
       mapped: return this[1]
+      value: return this
 
   - in: std::set std::unordered_set std::multiset std::unordered_multiset
     functions:
       constructor@std::initializer_list operator=: this = a0; shuffle(this); return this
       constructor@iterator,iterator insert@iterator,iterator: this[] |= each(a0)
       insert emplace: this[] |= last; return list(&this[], unknown)
-      merge: this[] |= a0[]
+      emplace_hint: this[] |= last; return &this[]
+      merge insert_range insert@std::initializer_list: this[] |= a0[]
+      extract: return this[]
+      equal_range: return list(&this[], &this[])
       find: return among(this, a0, &this[])
       count contains: return among(this, a0)
-      begin end cbegin cend rbegin rend lower_bound upper_bound erase: return &this[]
+      begin end cbegin cend rbegin rend crbegin crend lower_bound upper_bound erase: return &this[]
       clear: this = list()
       swap: swap(this, a0)
       "*": nothing
@@ -141,6 +150,9 @@ models:
       constructor: this = &part(a0)
       operator=: "*this |= a0; return this"
       "*": return this
+  - in: std::ostream_iterator std::ostreambuf_iterator
+    functions:
+      constructor: this = &part(a0); this.handle = a0.handle
 
   - in: std::unique_ptr std::shared_ptr std::weak_ptr std::reference_wrapper
     functions:
@@ -228,15 +240,16 @@ models:
       std::basic_istringstream std::basic_stringstream std::basic_stringbuf std::basic_streambuf std::basic_ofstream
       std::basic_ifstream std::basic_fstream
     functions:
-      operator<< put write: this += a0; write(this.handle, a0); return this
+      operator<< put write sputc sputn: this += a0; write(this.handle, a0); return this
       operator<<@callable: return this
       operator>>: a0 = mix(this); return this
-      getline read readsome get@pointer,*: "*a0 = mix(this); return this"
+      getline read readsome sgetn get@pointer,*: "*a0 = mix(this); return this"
       get@char: a0 = mix(this); return this
-      get@ peek: return part(this)
+      get@ peek sgetc sbumpc snextc: return part(this)
       str@ view: return text(this)
       str@_: this = text(a0)
       rdbuf: return &this
+      swap: swap(this, a0)
       flush seekg seekp ignore: return this
       "*": nothing
   - in: std::basic_ostringstream std::basic_istringstream std::basic_stringstream
@@ -277,6 +290,7 @@ models:
       relative proximate: return mix(a0)
       operator<<: a0 += a1; write(a0.handle, a1); return a0
       unique_path: return token()
+      rename copy copy_file create_symlink create_hard_link: copy_file(a0, a1)
       "*": nothing
 
   - in: std::exception std::runtime_error std::logic_error std::invalid_argument std::out_of_range
@@ -325,14 +339,24 @@ models:
       back_inserter front_inserter inserter: return &a0[]
       copy move@_,_,_ copy_n copy_backward reverse_copy unique_copy remove_copy: each(a2) |= each(a0); return a2
       copy_if remove_copy_if: call(a3, each(a0)); each(a2) |= each(a0); return a2
+      copy@_,_,std::ostream_iterator copy@_,_,std::ostreambuf_iterator: each(a2) |= each(a0); write(a2.handle, each(a0))
       transform: each(a2) |= call(a3, each(a0)); return a2
-      fill: each(a0) |= a2
-      generate: each(a0) |= call(a2)
-      replace: each(a0) |= a3
-      for_each: call(a2, each(a0)); return a2
+      transform@_,_,_,_,_: each(a3) |= call(a4, each(a0), each(a2)); return a3
+      replace_copy replace_copy_if: each(a2) |= either(each(a0), a4); return a2
+      partial_sum: each(a2) |= mix(each(a0)); return a2
+      sample: each(a2) |= each(a0); return a2
+      rotate_copy: each(a3) |= each(a0); return a3
+      merge set_union set_symmetric_difference: each(a4) |= either(each(a0), each(a2)); return a4
+      set_intersection set_difference: each(a4) |= each(a0); return a4
+      fill fill_n: each(a0) |= a2
+      generate generate_n: each(a0) |= call(a2)
+      replace replace_if: each(a0) |= a3
+      for_each for_each_n: call(a2, each(a0)); return a2
       accumulate reduce: return either(text(a2, each(a0)), call(a3, either(a2, text(a2, each(a0))), each(a0)))
       find: return among(each(a0), a2, a0)
-      find_if find_if_not remove_if partition min_element max_element lower_bound unique: call(last, each(a0), each(a0)); return a0
+      count binary_search@_,_,_: return among(each(a0), a2)
+      find_if: return provided(call(a2, each(a0)), a0)
+      find_if_not remove_if partition min_element max_element lower_bound unique: call(last, each(a0), each(a0)); return a0
       any_of: return call(a2, each(a0))
       none_of: return equal(call(a2, each(a0)), unknown)
       all_of count_if: call(a2, each(a0))
@@ -342,10 +366,12 @@ models:
       regex_match regex_search: search(a0, a1)
       regex_match@_,std::match_results,* regex_search@_,std::match_results,*: search(a0, a2); a1 = mix(a0)
       regex_search@_,_,std::match_results,*: search(*a0, a3); a2 = mix(a0)
+      stoi@_,_,_ stol@_,_,_ stoul@_,_,_: return hex(a0, a2)
+      from_chars@_,_,_,number: a2 = hex(a0, a3)
       regex_replace: return mix(a0, a2)
       ? to_string to_wstring stoi stol stoll stoul stoull stof stod size ssize empty distance advance endl flush setw
         setfill setprecision print println holds_alternative operator< operator> operator<= operator>= operator<=>
-        operator- operator| from_chars erase count equal mismatch
+        operator- operator| from_chars erase equal mismatch
       : nothing
   # The algorithms of std::ranges are objects.
   - in: std::ranges
@@ -358,7 +384,9 @@ models:
       __find_fn::operator()@_,_: return among(a0[], a1, &a0[])
       __find_fn::operator()@_,_,_: return &a0[]
       __find_fn::operator()@iterator,iterator,*: return a0
-      __find_if_fn::operator()@_,_: call(a1, a0[]); return &a0[]
+      __find_if_fn::operator()@_,_: return provided(call(a1, a0[]), &a0[])
+      __count_fn::operator()@_,_ __contains_fn::operator()@_,_ __binary_search_fn::operator()@_,_: return among(a0[], a1)
+      __none_of_fn::operator()@_,_: return equal(call(a1, a0[]), unknown)
       __sort_fn::operator() __reverse_fn::operator(): shuffle(a0)
   - in: "::"
     functions:
@@ -412,8 +440,9 @@ models:
       operator[] at: return this[a0]
       value@_,_: return either(this[a0], a1)
       operator(): return call(this, a0..)
-      operator* operator_cast get@ value@ c_str data str string: return this
-      operator->: return &this
+      operator_cast get@ value@ c_str data str string: return this
+      operator*: return *this
+      operator->: return &*this
       begin end: return &this[]
       push_back emplace_back push: push(this, a0)
       ? operator== operator!= operator< operator> operator<= operator>= operator! operator&& operator|| operator_bool size

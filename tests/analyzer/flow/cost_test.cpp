@@ -31,6 +31,20 @@ TEST(Cost, ACycleLongerThanAnyRoundLimitKeepsItsText) {
   EXPECT_THAT(outcome.coverage.widened, testing::Contains("turn"));
 }
 
+TEST(Cost, TheKeysOfALargeRegistryAreNotItsObjects) {
+  std::string tools;
+  for (int i = 0; i < 60; ++i) tools += llvm::formatv("tools[\"t{0}\"] = [this] {{ start(); };", i);
+  const auto outcome = check_program(R"(
+    struct Server {
+      std::map<string, std::function<void()>> tools;
+      string shell = "sh", last;
+      void start() { system(shell.c_str()); system(last.c_str()); }
+      void install() { )" + tools + R"( }
+      void handle() { last = call()["line"]; tools[call()["tool"]](); }
+    };)");
+  EXPECT_THAT(arguments_of(outcome), testing::ElementsAre("line"));
+}
+
 TEST(Cost, ALoopLongerThanAnyPassLimitKeepsItsText) {
   constexpr int count = 100;
   std::string code = "void run() { string v0";
