@@ -1,6 +1,7 @@
 #include "analyzer/flow/program.hpp"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Support/Path.h>
 
@@ -11,6 +12,7 @@ namespace weir::flow {
 Program::Program(std::vector<ir::Unit> units, const rules::Policy& policy) : units_(std::move(units)) {
   resolve_fields(units_, policy);
   index_functions();
+  link_classless_methods();
   find_wrapped_classes();
   link_globals();
   find_executables();
@@ -46,6 +48,25 @@ void Program::index_functions() {
       }
       if (ir::text_of(code.name) == "main") has_main_[unit_index] = true;
     }
+  }
+}
+
+/// Other units call such a method on an object, and may have put its class's stand-in in another namespace.
+void Program::link_classless_methods() {
+  const auto is_classless = [&](FunctionId id) { return function(id).is(ir::Function::classless); };
+  if (llvm::none_of(llvm::seq<FunctionId>(size()), is_classless)) return;
+  const auto link = [&](ir::Instruction& call) {
+    const llvm::StringRef written = ir::text_of(call.callee.alias == ir::Name() ? call.callee.name : call.callee.alias);
+    if (!written.contains("::") || by_symbol_.contains(call.callee.symbol)) return;
+    for (const FunctionId id : named(ir::last_part(written))) {
+      if (!is_classless(id) || !rules::name_matches(written, ir::text_of(function(id).name))) continue;
+      if (call.callee.is(ir::Callee::method)) call.operands.erase(call.operands.begin());
+      call.callee = {.name = function(id).name, .flags = ir::Callee::guessed, .result = call.callee.result};
+      return;
+    }
+  };
+  for (Entry& entry : functions_) {
+    for (ir::Block& block : entry.code->blocks) llvm::for_each(block.instructions, link);
   }
 }
 

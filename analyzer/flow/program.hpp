@@ -64,6 +64,7 @@ class Program {
   };
 
   void index_functions();
+  void link_classless_methods();
   void find_wrapped_classes();
   bool derives(ir::Symbol derived, ir::Symbol base) const;
   /// By name, for a call that Clang could not resolve or that a stand-in took. Its receiver rules most namesakes out.

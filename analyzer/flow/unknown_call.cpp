@@ -38,17 +38,19 @@ class UnknownCall {
       : interpreter_(interpreter), frame_(interpreter.frame_), callee_(call.callee), arguments_(arguments) {}
 
   Value run() {
+    const llvm::StringRef name = ir::last_part(ir::text_of(callee_.name));
     // A library's wrapper of a callable, such as the result of `bind`, is called.
-    if (is_receiver(0) && ir::text_of(callee_.name).ends_with("operator()") && callee_.is(ir::Callee::library)) {
-      if (Term callable = arguments_[0]; !interpreter_.callables(callable).empty())
-        return interpreter_.call_value(arguments_[0], {arguments_.begin() + 1, arguments_.end()}, true, callee_.result);
-    }
+    if (callee_.is(ir::Callee::library) && name == "operator()" && holds_callable()) return call_held();
+    // What looks like a method of a class that is not declared may be a field.
+    const bool may_be_field =
+        callee_.is(ir::Callee::guessed) && llvm::is_contained({"fn", "func", "function", "handler", "callback"}, name);
+    const Value of_field = may_be_field && holds_callable() ? call_held() : nullptr;
     if (!callee_.is(ir::Callee::library) || callee_.is(ir::Callee::guessed))
       interpreter_.solver_.unresolved[frame_.site] = callee_.name;
     // It may be a signal, whose body a tool generates.
     if (is_receiver(0) && callee_.is(ir::Callee::own_type) && callee_.result.shape == ir::Shape::none) emit_signal();
     for (std::size_t index = 0; index < arguments_.size(); ++index) texts_.push_back(take(index));
-    Value result = all_but(arguments_.size());
+    Value result = join(all_but(arguments_.size()), of_field);
     for (std::size_t index = 0; index < arguments_.size(); ++index) result = join(result, call_back(index));
     for (std::size_t index = 0; index < arguments_.size(); ++index) fill(index);
     return shaped(result);
@@ -56,6 +58,16 @@ class UnknownCall {
 
  private:
   bool is_receiver(std::size_t index) const { return index == 0 && callee_.is(ir::Callee::method); }
+
+  bool holds_callable() {
+    if (!is_receiver(0)) return false;
+    Term object = arguments_[0];
+    return !interpreter_.callables(object).empty();
+  }
+
+  Value call_held() {
+    return interpreter_.call_value(arguments_[0], {arguments_.begin() + 1, arguments_.end()}, true, callee_.result);
+  }
 
   void emit_signal() {
     for (const auto& [index, argument] : llvm::enumerate(llvm::drop_begin(arguments_))) {
@@ -146,6 +158,13 @@ class UnknownCall {
     interpreter_.store(interpreter_.object_of(argument), all_but(index), /*weak=*/true);
   }
 
+  /// As `mutable_name()` and `add_item()` do in generated classes, whose headers are often missing.
+  bool gives_part_to_fill() const {
+    const auto words = words_in(ir::text_of(callee_.name));
+    return callee_.is(ir::Callee::guessed) && is_receiver(0) && words.size() > 1 &&
+           (words[0] == "mutable" || (words[0] == "add" && arguments_.size() == 1));
+  }
+
   /// The result, in the form that its type has.
   Value shaped(Value result) {
     const Type& type = callee_.result;
@@ -153,6 +172,8 @@ class UnknownCall {
     if (type.is(Type::own) || type.is(Type::opaque) || type.inner != ir::Name())
       result = join(result, copy_of(world_path));
     const bool points_to_text = type.is_pointer() && !type.is(Type::own) && !type.is(Type::opaque);
+    if (gives_part_to_fill())
+      result = join(result, pointer_to(frame_.step(interpreter_.place_of(arguments_[0]), {Selector::any})));
     if (!type.is(Type::reference) && !points_to_text) return result;
     Paths places{interpreter_.scratch(result)};
     if (arguments_.empty() || !arguments_[0].type.is(Type::writable)) return pointer_to(places);

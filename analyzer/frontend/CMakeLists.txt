@@ -1,6 +1,7 @@
 # The files that include Clang's headers share them precompiled.
 add_library(weir_lowering STATIC
-  builder.cpp compiler.cpp describer.cpp forwarded_construction.cpp lower_call.cpp lower_expression.cpp
+  builder.cpp compiler.cpp describer.cpp forwarded_construction.cpp lower_call.cpp lower_classless.cpp
+  lower_expression.cpp
   lower_operator.cpp lower_statement.cpp lower_unit.cpp lower_untyped.cpp parse.cpp precompile.cpp stand_ins.cpp visibility.cpp
   call_site.cpp dependencies.cpp
   assumed_headers.cpp macro_guesses.cpp own_words.cpp stand_in_header.cpp windows_branches.cpp)

@@ -16,8 +16,11 @@ ir::Place FunctionLowering::variable(ir::Name name, ir::Type type) {
 }
 
 ir::Place FunctionLowering::global(const clang::VarDecl* decl) {
-  const ir::Global wanted{describe_.is_own(decl) ? describe_.symbol(decl) : 0, describe_.name(decl),
-                          decl->hasDefinition() != clang::VarDecl::DeclarationOnly};
+  return global({describe_.is_own(decl) ? describe_.symbol(decl) : 0, describe_.name(decl),
+                 decl->hasDefinition() != clang::VarDecl::DeclarationOnly});
+}
+
+ir::Place FunctionLowering::global(const ir::Global& wanted) {
   auto& globals = function_.globals;
   const auto index = llvm::find_if(globals,
                                    [&](const ir::Global& known) {

@@ -6,6 +6,8 @@
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/xxhash.h>
 
+#include "analyzer/frontend/compiler.hpp"
+
 namespace weir::frontend {
 
 using namespace clang;
@@ -77,6 +79,16 @@ bool Describer::is_own(const Decl* decl) {
     decl = function->getDefinition() ? function->getDefinition() : function->getFirstDecl();
   }
   return !decl->isFromASTFile() && files.is_own(decl->getLocation());
+}
+
+bool Describer::is_stand_in(const Decl* decl) {
+  return ir::text_of(files.file_of(decl->getLocation())).starts_with(virtual_folder);
+}
+
+const CXXRecordDecl* Describer::absent_class_of(const Decl* decl) {
+  while (const DeclContext* enclosing = decl->getParentFunctionOrMethod()) decl = cast<Decl>(enclosing);
+  const auto* method = dyn_cast<CXXMethodDecl>(decl);
+  return method && !is_stand_in(method) && is_stand_in(method->getParent()) ? method->getParent() : nullptr;
 }
 
 ir::Name Describer::name(const NamedDecl* decl) {

@@ -39,6 +39,9 @@ class Describer {
   Describer(FileNames& files, clang::ASTContext& context) : files(files), context(context) {}
 
   bool is_own(const clang::Decl* decl);
+  bool is_stand_in(const clang::Decl* decl);
+  /// The stand-in for the class of which this is a method, or is inside a method. Null where that class is declared.
+  const clang::CXXRecordDecl* absent_class_of(const clang::Decl* decl);
   /// Without template arguments, and without inline, anonymous or reserved namespaces.
   ir::Name name(const clang::NamedDecl* decl);
   ir::Symbol symbol(const clang::NamedDecl* decl);

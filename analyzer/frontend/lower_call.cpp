@@ -3,7 +3,6 @@
 #include <clang/Basic/Builtins.h>
 #include <llvm/Support/xxhash.h>
 
-#include "analyzer/frontend/compiler.hpp"
 #include "analyzer/frontend/lowering.hpp"
 
 namespace weir::frontend {
@@ -62,8 +61,7 @@ ir::Callee FunctionLowering::callee(const FunctionDecl* function) {
   } else {
     unit_.library_calls.insert(function);
     result.flags |= ir::Callee::library;
-    if (ir::text_of(describe_.files.file_of(function->getLocation())).starts_with(virtual_folder))
-      result.flags |= ir::Callee::guessed;
+    if (describe_.is_stand_in(function)) result.flags |= ir::Callee::guessed;
     // The project may define or override what a library declares.
     if (function->isExternC() || (method && method->isVirtual())) result.symbol = describe_.symbol(function);
   }
@@ -141,6 +139,10 @@ ir::Operand FunctionLowering::emit_call(const ir::Callee& callee, std::vector<ir
 ir::Operand FunctionLowering::call(const CallExpr& expr) {
   const FunctionDecl* function = expr.getDirectCallee();
   if (!function) return indirect_call(expr, expr.getCallee(), {expr.getArgs(), expr.getNumArgs()});
+  if (const Arguments given(expr.getArgs(), expr.getNumArgs());
+      function->getOverloadedOperator() == OO_Call && isa<CXXOperatorCallExpr>(expr)) {
+    if (auto result = classless_call(expr, given[0], given.drop_front())) return *result;
+  }
   if (auto result = intrinsic(expr, *function)) return *result;
   ir::Operand result = direct_call(expr, *function);
   if (function->isNoReturn()) {

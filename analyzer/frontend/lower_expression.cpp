@@ -1,5 +1,4 @@
 // Values and places.
-#include "analyzer/frontend/compiler.hpp"
 #include "analyzer/frontend/lowering.hpp"
 
 namespace weir::frontend {
@@ -50,7 +49,7 @@ bool is_made_up(Describer& describe, const Stmt* expr, int variables_left = 2) {
     const auto* variable = dyn_cast<VarDecl>(named->getDecl());
     if (const Expr* init = variable ? variable->getAnyInitializer() : nullptr)
       return variables_left > 0 && is_made_up(describe, init, variables_left - 1);
-    return ir::text_of(describe.files.file_of(named->getDecl()->getLocation())).starts_with(virtual_folder);
+    return describe.is_stand_in(named->getDecl());
   }
   return llvm::any_of(expr->children(),
                       [&](const Stmt* child) { return child && is_made_up(describe, child, variables_left); });
@@ -113,7 +112,9 @@ ir::Operand FunctionLowering::value(const Expr* expr) {
   expr = unwrapped(expr);
   if (auto known = constant(expr)) return *known;
   if (auto guessed = untyped(expr)) return *guessed;
-  const ir::Type type = describe_.type(expr->getType());
+  // A list that matched no parameter has the type void.
+  const bool is_bare_list = isa<InitListExpr>(expr) && expr->getType()->isVoidType();
+  const ir::Type type = describe_.type(is_bare_list ? QualType() : expr->getType());
 
   if (const auto* reference = dyn_cast<DeclRefExpr>(expr)) {
     if (const auto* function = dyn_cast<FunctionDecl>(reference->getDecl())) return function_operand(function);
@@ -222,6 +223,9 @@ ir::Place FunctionLowering::named_place(const ValueDecl* decl) {
     return binding->getBinding() ? place(binding->getBinding()) : named_place(binding->getDecomposedDecl());
   }
   const auto* variable = dyn_cast_or_null<VarDecl>(decl);
+  if (variable && !unit_.classless.empty() && describe_.is_stand_in(variable)) {
+    if (const std::optional<ir::Place> found = classless_place(*variable)) return *found;
+  }
   if (variable && variable->hasGlobalStorage()) {
     if (!variable->isStaticLocal()) unit_.add(variable->getDefinition());
     const ir::Place found = global(variable);
@@ -235,6 +239,7 @@ ir::Place FunctionLowering::named_place(const ValueDecl* decl) {
 ir::Place FunctionLowering::member_place(ir::Place object, const ValueDecl* member) {
   const auto* field = dyn_cast<FieldDecl>(member);
   if (!field) return isa<VarDecl>(member) ? named_place(member) : object;
+  if (field->getParent() == absent_class_) return classless_member(field->getName());
   // A union's members are one place.
   if (!field->getParent()->isUnion()) object = object.then(describe_.field(field));
   return field->getType()->isReferenceType() ? object.then({StepKind::dereference}) : object;

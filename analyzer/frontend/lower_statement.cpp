@@ -73,7 +73,12 @@ ir::Function FunctionLowering::lower_initializer(const VarDecl& decl) {
 void FunctionLowering::declare_parameters(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
   std::optional<ir::Place> object;
-  if (method) {
+  absent_class_ = unit_.classless.empty() ? nullptr : describe_.absent_class_of(&function);
+  if (method && method->getParent() == absent_class_) {
+    function_.flags |= ir::Function::classless;
+    collect_guessed_overridden(describe_, *method, *absent_class_, function_.overrides);
+    object = classless_member("this");
+  } else if (method) {
     function_.owner = describe_.symbol(method->getParent());
     collect_overridden(describe_, *method, function_.overrides);
     collect_guessed_overridden(describe_, *method, *method->getParent(), function_.overrides);
@@ -120,8 +125,9 @@ void FunctionLowering::initialise_members(const CXXConstructorDecl& constructor)
       for (const NamedDecl* link : indirect->chain()) target = member_place(target, llvm::cast<ValueDecl>(link));
       evaluate_into(target, init->getInit());
     } else if (const FieldDecl* field = init->getMember()) {
-      const ir::Place target =
-          field->getParent()->isUnion() ? *this_object_ : this_object_->then(describe_.field(field));
+      const ir::Place target = field->getParent() == absent_class_ ? classless_member(field->getName())
+                               : field->getParent()->isUnion()     ? *this_object_
+                                                                   : this_object_->then(describe_.field(field));
       initialise(target, field->getType(), init->getInit());
     } else if (const auto* base = dyn_cast<CXXConstructExpr>(init->getInit()->IgnoreImplicit())) {
       construct(*this_object_, *base, /*as_base=*/true);

@@ -86,6 +86,7 @@ std::optional<ir::Operand> FunctionLowering::untyped(const Expr* expr) {
     const Expr* first = parts[0]->IgnoreParenImpCasts();
     if (const auto member = member_access(node, describe_.context))
       return untyped_member(member->object, member->arrow, member->name);
+    if (auto result = classless_call(*expr, first, parts.drop_front())) return result;
     if (names_function(first) || isa<UnresolvedMemberExpr>(first) ||
         first->hasPlaceholderType(BuiltinType::BoundMember)) {
       return untyped_call(*expr, first, parts.drop_front());
@@ -128,6 +129,9 @@ std::optional<ir::Operand> FunctionLowering::untyped(const Expr* expr) {
     const Arguments arguments(node->getArgs(), node->getNumArgs());
     const auto* symbol = dyn_cast<CXXOperatorCallExpr>(node);
     if (!symbol) return untyped_call(*expr, node->getCallee()->IgnoreParenImpCasts(), arguments);
+    if (auto result = symbol->getOperator() == OO_Call ? classless_call(*expr, arguments[0], arguments.drop_front())
+                                                       : std::nullopt)
+      return result;
     const std::string name = std::string("operator") + getOperatorSpelling(symbol->getOperator());
     return untyped_method(*expr, arguments[0], false, name, arguments.drop_front());
   }
@@ -170,6 +174,8 @@ ir::Operand FunctionLowering::untyped_method(const Expr& expr, const Expr* objec
 }
 
 ir::Operand FunctionLowering::untyped_member(const Expr* object, bool arrow, llvm::StringRef name) {
+  if (absent_class_ && object && isa<CXXThisExpr>(object->IgnoreParenImpCasts()))
+    return read(classless_member(name), describe_.type({}));
   const ir::Place holder = !object ? pointee(this_pointer()) : arrow ? pointee(value(object)) : place(object);
   return read(holder.then({ir::Step::Kind::named_field, ir::intern(name)}), describe_.type({}));
 }

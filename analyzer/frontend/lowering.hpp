@@ -22,12 +22,16 @@ class UnitLowering {
   UnitLowering(FileNames& files, clang::Sema& sema, ir::Unit& unit);
 
   void add(const clang::Decl* decl);
+  /// A method of an absent class. Clang rejects it, and so lists it nowhere, but still parses its body.
+  void add_classless(const clang::FunctionDecl* method);
   void lower_all();
 
   Describer describe;
   clang::Sema& sema;
   /// The library functions that own code calls.
   llvm::SetVector<const clang::FunctionDecl*> library_calls;
+  /// By name.
+  llvm::DenseMap<ir::Name, llvm::SmallVector<const clang::FunctionDecl*, 1>> classless;
 
  private:
   void add_class(const clang::CXXRecordDecl* record);
@@ -69,6 +73,7 @@ class FunctionLowering {
   ir::Place temporary(ir::Type type) { return variable({}, type); }
   ir::Place temporary(const Expr* like) { return temporary(describe_.type(like->getType())); }
   ir::Place global(const clang::VarDecl* decl);
+  ir::Place global(const ir::Global& wanted);
   ir::Instruction& emit(ir::Op op, ir::Place target, std::vector<ir::Operand> operands);
   ir::Operand compute(ir::Op op, ir::Type type, std::vector<ir::Operand> operands);
   ir::Place materialise(const ir::Operand& operand);
@@ -158,6 +163,11 @@ class FunctionLowering {
   ir::Operand mix_of_children(const Expr* expr);
   ir::Operand loose_argument(const Expr* expr);
 
+  // lower_classless.cpp
+  ir::Place classless_member(llvm::StringRef member);
+  std::optional<ir::Place> classless_place(const clang::VarDecl& stand_in);
+  std::optional<ir::Operand> classless_call(const Expr& expr, const Expr* target, Arguments arguments);
+
   struct Exit {
     std::uint32_t block = 0;
     std::size_t live_objects = 0;
@@ -174,6 +184,7 @@ class FunctionLowering {
   llvm::DenseMap<const clang::OpaqueValueExpr*, ir::Place> opaque_places_;
   llvm::DenseMap<const void*, std::uint32_t> labels_;
   std::optional<ir::Place> this_object_;
+  const clang::CXXRecordDecl* absent_class_ = nullptr;
   std::optional<ir::Place> coroutine_result_;
   /// Locals with a destructor of the project's, outermost first.
   std::vector<const clang::VarDecl*> live_objects_;

@@ -14,6 +14,46 @@ constexpr std::size_t padding = 4;
 /// Bounds each search for a closing bracket.
 constexpr std::ptrdiff_t max_bracketed_words = 400;
 
+/// Of `: first(…), second{…}`.
+llvm::SmallVector<llvm::StringRef, 0> initialised_members(const Word* colon) {
+  llvm::SmallVector<llvm::StringRef, 0> names;
+  int depth = 0;
+  for (const Word* word = colon; word - colon < max_bracketed_words && !word->is(tok::semi); ++word) {
+    if (depth == 0 && word->is(tok::l_brace) && word[-1].is(tok::r_paren, tok::r_brace)) break;
+    // A base class is likely to start with a capital.
+    if (depth == 0 && word->is(tok::identifier) && word[-1].is(tok::colon, tok::comma) &&
+        word[1].is(tok::l_paren, tok::l_brace) && !llvm::isUpper(word->text.front()))
+      names.push_back(word->text);
+    depth += word->is(tok::l_paren, tok::l_brace) - word->is(tok::r_paren, tok::r_brace);
+  }
+  return names;
+}
+
+std::optional<MethodHead> method_head(const Word* name) {
+  if (!name[-1].is(tok::coloncolon) || !name[1].is(tok::l_paren)) return std::nullopt;
+  const Word* after = past_parentheses(name + 1);
+  while (after && after->is(tok::kw_const, tok::kw_noexcept)) ++after;
+  if (!after || !after->is(tok::l_brace, tok::colon, tok::arrow, tok::kw_try)) return std::nullopt;
+  MethodHead head;
+  const Word* word = name;
+  for (; word[-1].is(tok::coloncolon) && word[-2].is(tok::identifier); word -= 2)
+    head.owner.insert(head.owner.begin(), word[-2].text);
+  // Or it is a base class in a constructor's list.
+  if (head.owner.empty() || word[-1].is(tok::colon, tok::comma)) return std::nullopt;
+  if (name->text != head.owner.back()) head.name = name->text;
+  if (after->is(tok::colon)) head.fields = initialised_members(after);
+  return head;
+}
+
+/// The `a::b` of `namespace a::b {`, or nothing for another brace.
+std::string namespace_opened_by(const Word* brace) {
+  std::string name;
+  const Word* word = brace - 1;
+  for (; word->is(tok::identifier, tok::coloncolon); --word)
+    name.insert(0, word->is(tok::identifier) ? word->text : "::");
+  return word->is(tok::kw_namespace) ? name : "";
+}
+
 class Reader {
  public:
   Reader(Preprocessor& preprocessor, const Inactive& inactive) : preprocessor_(preprocessor), inactive_(inactive) {
@@ -44,6 +84,7 @@ class Reader {
     }
     pad(own_.words);
     note_scopes(llvm::MutableArrayRef(own_.words).drop_front(first));
+    note_methods(llvm::ArrayRef(own_.words).drop_front(first));
   }
 
   OwnWords finish() {
@@ -118,6 +159,20 @@ class Reader {
                                    (at[-1].is(tok::r_paren) || (is_tag_keyword(at[-2]) && is_upper_case(at[-1].text)));
       if ((is_tag_keyword(at[-1]) || after_attribute) && (at[1].is(tok::l_brace, tok::colon) || at[1].text == "final"))
         own_.classes.insert(word.text);
+    }
+  }
+
+  void note_methods(llvm::ArrayRef<Word> words) {
+    std::vector<std::string> scopes{""};
+    for (const Word& word : words) {
+      if (word.is(tok::r_brace) && scopes.size() > 1) scopes.pop_back();
+      if (word.is(tok::l_brace)) {
+        const std::string inner = namespace_opened_by(&word);
+        scopes.push_back(scopes.back() + (scopes.back().empty() || inner.empty() ? "" : "::") + inner);
+      }
+      if (std::optional<MethodHead> head =
+              word.is(tok::identifier) && !word.in_code ? method_head(&word) : std::nullopt)
+        own_.methods.emplace_back(std::move(*head)).scope = scopes.back();
     }
   }
 

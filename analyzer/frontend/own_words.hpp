@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include <map>
+#include <string>
 #include <vector>
 
 namespace clang {
@@ -37,6 +38,18 @@ struct Word {
   }
 };
 
+/// The head of a method that is defined outside its class, as in `Outer::Class::method(…) {`.
+struct MethodHead {
+  /// The namespace around it.
+  std::string scope;
+  /// The names before the method's own.
+  llvm::SmallVector<llvm::StringRef, 2> owner;
+  /// Empty for a constructor.
+  llvm::StringRef name;
+  /// The members that a constructor initialises.
+  llvm::SmallVector<llvm::StringRef, 0> fields;
+};
+
 struct OwnWords {
   /// The tokens that are compiled or in a `#define`. Each file and each `#define` has several `;` around it, so that
   /// neighbours can be read freely.
@@ -45,6 +58,7 @@ struct OwnWords {
   llvm::StringSet<> tested, defined;
   /// The classes and enumerations that it defines, and its aliases of types and namespaces.
   llvm::StringSet<> classes, aliases;
+  std::vector<MethodHead> methods;
 };
 
 OwnWords own_words(clang::Preprocessor& preprocessor, const Inactive& inactive, FileNames& files);

@@ -230,6 +230,7 @@ class LowerUnit : public SemaConsumer {
     if (!attempt_.files->is_own(decl->getLocation())) return true;
     // Each unit has its own instances of a template, and so needs its body.
     const auto* function = dyn_cast<FunctionDecl>(decl);
+    if (function && function->isInvalidDecl() && function->isOutOfLine()) rejected_.push_back(function);
     if (!function || function->isTemplated() || function->getParentFunctionOrMethod() ||
         !attempt_.borrowed_files.contains(attempt_.files->file_of(decl->getLocation()))) {
       return false;
@@ -262,6 +263,9 @@ class LowerUnit : public SemaConsumer {
     }
     compiler_.getDiagnostics().setSuppressAllDiagnostics(true);
     UnitLowering lowering(*attempt_.files, compiler_.getSema(), attempt_.unit);
+    for (const FunctionDecl* function : rejected_) {
+      if (lowering.describe.absent_class_of(function)) lowering.add_classless(function);
+    }
     for (const Decl* decl : top_level_) lowering.add(decl);
     lowering.lower_all();
     for (const FunctionDecl* function : borrowed_) {
@@ -277,7 +281,7 @@ class LowerUnit : public SemaConsumer {
   Attempt& attempt_;
   CompilerInstance& compiler_;
   std::vector<const Decl*> top_level_;
-  std::vector<const FunctionDecl*> borrowed_;
+  std::vector<const FunctionDecl*> borrowed_, rejected_;
 };
 
 class LowerAction : public ASTFrontendAction {

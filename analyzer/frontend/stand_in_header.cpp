@@ -145,6 +145,11 @@ class Writer {
       out_ << "namespace " << name << " {\n";
       for (const auto& [member, member_use] : use.members) declare(member, member_use, false);
       out_ << "}\n";
+    } else if (use.is_field) {
+      out_ << "::untyped " << name << ";\n";
+    } else if (use.is_defined && !use.as_type) {
+      // As an object, a method can be called and passed on in any way.
+      out_ << "static ::untyped " << name << ";\n";
     } else if (use.as_type || !use.members.empty()) {
       declare_class(name, use);
     } else if (use.as_template) {
@@ -161,7 +166,7 @@ class Writer {
 
   void declare_class(const std::string& name, const NameUse& use) {
     // A derived class must not inherit every name, which would hide the functions that it calls.
-    std::string base = use.as_base ? "::weir_stand_in" : "::untyped";
+    std::string base = use.as_base || use.is_defined ? "::weir_stand_in" : "::untyped";
     if (use.as_template) {
       const std::string held = "Held" + std::to_string(++templates_);
       out_ << "template <" << (use.numbers & 1U ? "long = 0, " : "class " + held + " = void, ");

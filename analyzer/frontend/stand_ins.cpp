@@ -131,6 +131,7 @@ class Extension {
     // A declaration that names something unknown is dropped, and its own name then looks unknown too. So such a name
     // waits until nothing else is lacking.
     const llvm::StringSet<> own_names = seemingly_declared();
+    add_defined_classes();
     for (const Undeclared& each : shortfall_.names) {
       if (!each.scope.empty() || !own_names.contains(each.name)) add(each);
     }
@@ -145,6 +146,7 @@ class Extension {
       add_unreported(own_names);
     }
     note_uses();
+    note_defined_methods();
 
     const auto is_function = [&](llvm::StringRef name) {
       const NameUse* use = stand_in(name);
@@ -243,6 +245,7 @@ class Extension {
 
   void add(const Undeclared& each) {
     if (stand_ins_.macros.contains(each.name) || (each.scope.empty() && is_declared(each.name))) return;
+    if (each.scope.empty() && defined_classes_.contains(each.name)) return;
     const auto is_namespace = [](const NamedDecl* decl) { return isa<NamespaceDecl>(decl); };
     if (!each.scope.empty() &&
         llvm::none_of(globals_named(llvm::StringRef(each.scope).split("::").first), is_namespace))
@@ -256,6 +259,32 @@ class Extension {
       return;
     }
     entry_for(each.scope, each.name).as_type |= each.is_type;
+  }
+
+  /// A method can only be defined in a namespace that holds its class.
+  void add_defined_classes() {
+    for (const MethodHead& head : own_.methods) {
+      const auto is_its_class = [&](const Undeclared& each) {
+        return each.scope.empty() && each.name == head.owner[0];
+      };
+      if (own_.classes.contains(head.owner[0]) || is_declared(head.owner[0]) ||
+          llvm::none_of(shortfall_.names, is_its_class))
+        continue;
+      entry_for(head.scope, head.owner[0].str());
+      defined_classes_.insert(head.owner[0]);
+    }
+  }
+
+  void note_defined_methods() {
+    for (const MethodHead& head : own_.methods) {
+      const auto scope = stand_ins_.scopes.find(head.scope);
+      if (scope == stand_ins_.scopes.end() || !scope->second.members.contains(head.owner[0].str())) continue;
+      NameUse* owner = &scope->second;
+      for (const llvm::StringRef name : head.owner) owner = &owner->members[name.str()];
+      owner->as_type = owner->is_defined = true;
+      if (!head.name.empty()) owner->members[head.name.str()] = {.is_defined = true};
+      for (const llvm::StringRef field : head.fields) owner->members[field.str()].is_field = true;
+    }
   }
 
   /// Clang says nothing of an unknown function or template whose arguments are broken too. Waiting until it does would
@@ -342,6 +371,8 @@ class Extension {
   std::multimap<llvm::StringRef, std::pair<std::string, NameUse*>> fresh_;
   /// The namespaces among them, by own code's aliases for them.
   llvm::StringMap<NameUse*> aliased_;
+  /// Those among them whose methods own code defines.
+  llvm::StringSet<> defined_classes_;
 };
 
 }  // namespace

@@ -45,6 +45,8 @@ struct NameUse {
   bool as_tag = false, as_struct = false, as_cast = false;
   /// It is also declared outside its namespace.
   bool is_global = false;
+  /// Own code defines this method, or methods of this class; a constructor initialises this member.
+  bool is_defined = false, is_field = false;
   /// A bit for each of its template arguments that is a number.
   std::uint8_t numbers = 0;
   std::map<std::string, NameUse> members;

@@ -183,8 +183,9 @@ struct Function {
     method = 1,
     call_operator = 2,
     lambda = 4,
-    variadic = 8,     ///< The last parameter is the list of further arguments.
-    initializer = 16  ///< It initialises a global.
+    variadic = 8,      ///< The last parameter is the list of further arguments.
+    initializer = 16,  ///< It initialises a global.
+    classless = 32,  ///< A method whose class is in a missing header. It has no receiver, and its members are globals.
   };
 
   Symbol symbol = 0;
