@@ -21,7 +21,7 @@ ir::Place FunctionLowering::classless_member(llvm::StringRef member) {
 
 std::optional<ir::Place> FunctionLowering::classless_place(const VarDecl& stand_in) {
   if (const auto methods = unit_.classless.lookup(describe_.name(&stand_in)); !methods.empty()) {
-    const ir::Place callable = compute(ir::Op::copy, describe_.type({}), {{.kind = ir::Operand::Kind::empty}}).place;
+    ir::Place callable = compute(ir::Op::copy, describe_.type({}), {{.kind = ir::Operand::Kind::empty}}).place;
     for (const FunctionDecl* method : methods) emit(ir::Op::mark, callable, {function_operand(method)});
     return callable;
   }
