@@ -322,7 +322,7 @@ std::optional<Value> Interpreter::try_apply(FunctionId callee, const Summary& su
   Parts result = parts_of(with_hop(substitution.value(summary.result), returned));
   if (summary.truth) {
     Truth truth;
-    for (const int outcome : {0, 1}) {
+    for (std::size_t outcome = 0; outcome < std::size(truth.when); ++outcome) {
       for (const Fact& fact : summary.truth->when[outcome].facts) {
         if (std::optional<Fact> here = fact_in_caller(fact, callee, substitution))
           truth.when[outcome].facts.push_back(std::move(*here));

@@ -144,6 +144,7 @@ void Frame::write(const Paths& places, const Value& value, bool weak) {
     } else if (is_volatile(place)) {
       escape_referents(value);
     }
+    if (node.kind == Root::parameter) written_inputs_.insert(node.object);
     if (!weak || (value && value->has_holes)) forget_tests_of(place);
     if (remembers(place)) change(place, value, weak || places.size() > 1);
   }
@@ -169,6 +170,27 @@ bool Frame::refine(const Paths& places, const Value& value) {
   if (!llvm::all_of(places, [&](Path place) { return remembers(place); })) return false;
   for (const Path place : places) change(place, value, places.size() > 1);
   return true;
+}
+
+void Frame::equate(Path place, const Value& value) {
+  refine({place}, value);
+  if (node_of(place).kind == Root::parameter) equated_[place] = join(equated_.lookup(place), value);
+}
+
+void Frame::forget_equalities() {
+  for (const auto& [place, equal] : equated_) {
+    const Path object = node_of(place).object;
+    Parts now = parts_of(peek(place));
+    const auto is_itself = [&](const Piece& copy) { return copy.id == place; };
+    if (written_inputs_.contains(object) || !state.objects.contains(object) || llvm::none_of(now.copies, is_itself))
+      continue;
+    llvm::erase_if(now.text, [&](const Spelling& spelling) {
+      return llvm::is_contained(equal->text, spelling) &&
+             !has_piece({spelling}, [](const Piece& piece) { return piece.kind == Piece::source; });
+    });
+    Value& whole = state.objects[object];
+    whole = update(whole, selectors_of(place), make_value(std::move(now)), /*weak=*/false);
+  }
 }
 
 void Frame::escape(const Value& value) {

@@ -35,6 +35,10 @@ class Frame final : public Memory {
   bool add_holes(const Paths& places, const Value& value);
   /// Changes what is known of a place without the program writing to it. False if nothing is kept for that place.
   bool refine(const Paths& places, const Value& value);
+  /// Refines it to what a test found it equal to.
+  void equate(Path place, const Value& value);
+  /// An input that was equal to something on only some ways through the function has not changed for the caller.
+  void forget_equalities();
   /// Other code can reach what the value points to, at any time.
   void escape(const Value& value);
   void publish(Path place, const Value& value);
@@ -78,6 +82,9 @@ class Frame final : public Memory {
   Paths escaped_inputs_, escaped_pointers_;
   /// The places of which some flag proves something.
   Paths tested_;
+  /// What inputs were found equal to, and the objects of inputs that the function writes to.
+  llvm::SmallDenseMap<Path, Value> equated_;
+  llvm::SmallDenseSet<Path> written_inputs_;
 };
 
 }  // namespace weir::flow

@@ -32,12 +32,19 @@ Selector selector_of(const ir::Step& step) {
   }
 }
 
-/// A condition that holds only if the number is not zero.
-Value when_not_zero(const Value& number) {
+/// A condition of which one outcome implies one of the number's.
+Value implying(bool outcome, const Value& number, int implied) {
   if (!number || !number->truth) return unknown_value();
   Truth truth;
-  truth.when[1].facts = number->truth->when[1].facts;
+  truth.when[outcome].facts = number->truth->when[implied].facts;
   return make_value({.text = unknown_text(), .truth = std::make_shared<Truth>(std::move(truth))});
+}
+
+Value is_less(const Value& left, const Value& right) {
+  if (!left || !right) return unknown_value();
+  if (left->number && right->number) return number_value(left->number < right->number);
+  if (left->number >= -1) return implying(true, right, left->number == -1 ? Truth::not_negative : 1);
+  return right->number == 0 ? implying(false, left, Truth::not_negative) : unknown_value();
 }
 
 }  // namespace
@@ -221,7 +228,8 @@ Value Interpreter::equality(const ir::Instruction& instruction) {
   if (instruction.operands[0].type.shape == ir::Shape::number) left = known(left);
   if (left->number) return number_value(left->number == right->number);
   if (right->number == 0) return negated(left);
-  return instruction.operands[0].type.is(ir::Type::boolean) ? left : when_not_zero(left);
+  if (right->number == -1) return implying(false, left, Truth::not_minus_one);
+  return instruction.operands[0].type.is(ir::Type::boolean) ? left : implying(true, left, 1);
 }
 
 Value Interpreter::offset(const ir::Instruction& instruction) {
@@ -247,28 +255,17 @@ void Interpreter::execute(const ir::Instruction& instruction) {
     case Op::copy:
     case Op::merge:
       result = evaluate(operands[0]);
-      // A flag that is set here proves what the way here does.
-      if (operands[0].kind == Kind::number && operands[0].type.shape == ir::Shape::number &&
-          instruction.target.steps.empty()) {
-        Truth truth;
-        truth.when[operands[0].number != 0].facts = frame_.state.proved;
-        truth.when[operands[0].number == 0].possible = false;
-        result = make_value({.number = operands[0].number, .truth = std::make_shared<Truth>(std::move(truth))});
-      }
+      if (operands[0].type.shape == ir::Shape::number && instruction.target.steps.empty())
+        result = with_proof(instruction, result);
       return assign(instruction.target, result, operands[0].type, instruction.op == Op::merge);
     case Op::mark:
       return frame_.write(resolve(instruction.target, false), evaluate(operands[0]), /*weak=*/true);
     case Op::lifetime:
       return outlive(instruction);
-    case Op::less: {
-      const Value left = evaluate(operands[0]), right = evaluate(operands[1]);
-      if (left && right && left->number && right->number) {
-        result = number_value(left->number < right->number);
-      } else {
-        result = left && left->number >= 0 ? when_not_zero(right) : unknown_value();
-      }
+    case Op::less:
+      result = evaluate(operands[0]);
+      result = is_less(result, evaluate(operands[1]));
       break;
-    }
     case Op::allocate:
       result = pointer_to({scratch(nullptr)});
       frame_.note_made_again(result->referents[0]);

@@ -50,7 +50,11 @@ class Interpreter {
   // proofs.cpp
   /// The place of which a test of these places speaks, and what it holds. `operand` is the call's that led to them.
   std::optional<Fact> fact_about(const Paths& places, std::optional<std::uint32_t> operand);
+  /// The same for the argument of a tool of which the tested text is a copy.
+  std::optional<Fact> fact_about_original(const Value& copy);
   std::optional<Fact> fact_in_caller(const Fact& fact, FunctionId callee, Substitution& substitution);
+  /// A flag that is set, or a number that is returned, proves what the way to it does.
+  Value with_proof(const ir::Instruction& copy, const Value& number);
   void assume(const Truth::Outcome& outcome);
   void assume(const Fact& fact);
 

@@ -15,14 +15,22 @@ Value with_truth(const Value& value, Truth truth) {
 }
 
 /// Of two equal texts, the one that is less likely to be untrusted stands for both.
-enum class Doubt : std::uint8_t { none, shared, parameter, high };
+enum class Doubt : std::uint8_t { none, shared, element, parameter, high };
+
+Doubt doubt_in(const Piece& hole) {
+  if (hole.kind == Piece::source || hole.loose) return Doubt::high;
+  if (node_of(hole.id).shared()) return Doubt::shared;
+  for (Path at = hole.id; node_of(at).depth > 0; at = node_of(at).parent) {
+    const PathNode node = node_of(at);
+    const bool is_in_list = node.selector.kind == Selector::pointee && node_of(node.parent).selector == node.selector;
+    if (node.weak || node.spread || is_in_list) return Doubt::element;
+  }
+  return Doubt::parameter;
+}
 
 Doubt doubt_in(Text text) {
   Doubt doubt = Doubt::none;
-  for_each_hole(text, [&](const Piece& hole) {
-    const bool is_cut_out = hole.kind == Piece::source || hole.loose;
-    doubt = std::max(doubt, is_cut_out ? Doubt::high : node_of(hole.id).shared() ? Doubt::shared : Doubt::parameter);
-  });
+  for_each_hole(text, [&](const Piece& hole) { doubt = std::max(doubt, doubt_in(hole)); });
   return doubt;
 }
 
@@ -49,6 +57,16 @@ std::optional<Fact> Interpreter::fact_about(const Paths& places, std::optional<s
   return Fact{variable, frame_.peek(variable)};
 }
 
+std::optional<Fact> Interpreter::fact_about_original(const Value& copy) {
+  const std::optional<Path> input = only_input(copy);
+  if (!input || node_of(*input).selector.kind != Selector::key || doubt_in(copy->text) != Doubt::parameter)
+    return std::nullopt;
+  const Value original = frame_.peek(*input);
+  const bool is_unchanged = original && original->text.empty() && original->fields.empty() &&
+                            original->copies.size() == 1 && original->copies[0].id == *input;
+  return is_unchanged ? std::optional(Fact{*input, original}) : std::nullopt;
+}
+
 std::optional<Fact> Interpreter::fact_in_caller(const Fact& fact, FunctionId callee, Substitution& substitution) {
   const auto doubt_at = [&](Path input) { return doubt_in(frame_.flatten(frame_.peek(substitution.places(input)))); };
   Path tested = fact.place;
@@ -67,6 +85,20 @@ std::optional<Fact> Interpreter::fact_in_caller(const Fact& fact, FunctionId cal
   return Fact{result->place, result->seen, substitution.value(equal_to), fact.cleared, fact.mapper};
 }
 
+Value Interpreter::with_proof(const ir::Instruction& copy, const Value& number) {
+  const bool is_constant = copy.operands[0].kind == ir::Operand::Kind::number;
+  const bool is_result = !copy.target.global && copy.target.variable == ir::result_variable;
+  if (!is_constant && (!is_result || frame_.state.proved.empty())) return number;
+  const std::int64_t known = copy.operands[0].number;
+  const bool outcomes[] = {known == 0, known != 0, known >= 0, known != -1};
+  Truth truth = number && number->truth ? *number->truth : Truth();
+  for (const auto& [outcome, is_so] : llvm::zip(truth.when, llvm::ArrayRef(outcomes).take_front(is_result ? 4 : 2))) {
+    if (is_constant) outcome.possible = is_so;
+    if (outcome.possible) llvm::append_range(outcome.facts, frame_.state.proved);
+  }
+  return with_truth(number, std::move(truth));
+}
+
 void Interpreter::assume(const Truth::Outcome& outcome) {
   for (const Fact& fact : outcome.facts) assume(fact);
 }
@@ -75,8 +107,11 @@ void Interpreter::assume(const Fact& fact) {
   const Value now = frame_.peek(fact.place);
   // The branch in which it was proved may have been joined in since.
   if (!has_no_new_hole(now, join(fact.seen, fact.equal_to))) return;
-  frame_.refine({fact.place},
-                fact.equal_to ? fact.equal_to : with_cleared(frame_.read(fact.place), fact.cleared, fact.mapper));
+  if (fact.equal_to) {
+    frame_.equate(fact.place, fact.equal_to);
+  } else {
+    frame_.refine({fact.place}, with_cleared(frame_.read(fact.place), fact.cleared, fact.mapper));
+  }
   frame_.state.proved.push_back(fact);
   // What is proved of a view is proved of the string that it shows whole.
   const Value* viewed = now ? now->find(Selector::named(Selector::slot, ir::intern("viewed"))) : nullptr;
@@ -99,6 +134,8 @@ Term ModelRun::test_verb(Verb verb, Terms& operands) {
     const Value seen = frame_.peek(places);
     if (!seen || !seen->has_holes) return;
     if (const std::optional<Fact> fact = interpreter_.fact_about(places, tested.operand))
+      truth.when[1].facts.push_back({fact->place, fact->seen, text_value(constant)});
+    if (const std::optional<Fact> fact = interpreter_.fact_about_original(seen))
       truth.when[1].facts.push_back({fact->place, fact->seen, text_value(constant)});
   };
   if (verb == Verb::search) {

@@ -22,7 +22,7 @@ bool depends_on_caller(const Value& value) {
 /// The facts that are about an input, as the caller must state them.
 Truth about_inputs(const Truth& truth) {
   Truth result;
-  for (const int outcome : {0, 1}) {
+  for (std::size_t outcome = 0; outcome < std::size(result.when); ++outcome) {
     for (Fact fact : truth.when[outcome].facts) {
       if (!fact.seen || fact.seen->copies.size() + fact.seen->text.size() != 1 || !fact.seen->has_only_slots())
         continue;
@@ -88,6 +88,7 @@ Summary Interpreter::summarise(const std::optional<State>& returned, const std::
       if (extra) frame_.state.objects[object] = join(frame_.peek(object), extra);
     }
   }
+  frame_.forget_equalities();
   summary.result = frame_.peek(frame_.local(ir::result_variable));
   if (summary.result && summary.result->truth) {
     summary.truth = about_inputs(*summary.result->truth);

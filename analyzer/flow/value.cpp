@@ -143,7 +143,7 @@ std::shared_ptr<const Truth> join_truth(const std::shared_ptr<const Truth>& left
   if (!left || !right) return nullptr;
   Truth result = *left;
   bool changed = false;
-  for (const int outcome : {0, 1}) {
+  for (std::size_t outcome = 0; outcome < std::size(result.when); ++outcome) {
     Truth::Outcome& mine = result.when[outcome];
     const Truth::Outcome& theirs = right->when[outcome];
     if (!theirs.possible) continue;

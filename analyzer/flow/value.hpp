@@ -50,7 +50,9 @@ struct Truth {
     /// Or which is a protocol's key, so that what is read next is its value.
     const rules::Source* key = nullptr;
   };
-  Outcome when[2];
+  /// False and true; then the two ways in which C's functions say that they did not fail.
+  Outcome when[4];
+  static constexpr int not_negative = 2, not_minus_one = 3;
 };
 
 /// Keeps the facts that both lists prove.

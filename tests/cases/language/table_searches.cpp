@@ -8,6 +8,13 @@ const std::set<string> known{"ls", "date"};
 
 bool is_verb(const string& word) { return std::count(verbs.begin(), verbs.end(), word) > 0; }
 
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> table) {
+  for (const std::string_view entry : table) {
+    if (entry == word) return true;
+  }
+  return false;
+}
+
 void tool(const json& args) {
   const string text = args["x"];
   const auto is_it = [&](const string& verb) { return verb == text; };
@@ -20,12 +27,16 @@ void tool(const json& args) {
   if (!std::none_of(verbs.begin(), verbs.end(), is_it)) RUN(text);
   if (std::find_if(verbs.begin(), verbs.end(), is_it) != verbs.end()) RUN(text);
   if (args["n"].is_number()) RUN("sleep " + args["n"].dump());
+  if (is_one_of(text, {"ls", "date"})) RUN(text);
+  if (known.contains(args["y"].get<string>())) RUN(args["y"]);
   RUN(verbs[text.size()]);
 
   if (known.count(text) != 1) RUN(text);                                          // expect: shell
   if (std::count(verbs.begin(), verbs.end(), text) > -1) RUN(text);               // expect: shell
   if (std::any_of(verbs.begin(), verbs.end(), starts_it)) RUN(text);              // expect: shell
   if (std::find_if(verbs.begin(), verbs.end(), is_it) == verbs.end()) RUN(text);  // expect: shell
+  if (known.contains(args["y"].get<string>())) RUN(args["z"]);                    // expect: shell
+  if (known.contains(text.substr(1))) RUN(args["x"]);                             // expect: shell
   if (!args["m"].is_number()) RUN("sleep " + args["m"].dump());                   // expect: shell
 
   const std::vector<string> words = args["words"];
