@@ -1,10 +1,14 @@
 #include "analyzer/flow/wiring.hpp"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace weir::flow {
 namespace {
 
 using Kind = ir::Operand::Kind;
 using rules::Verb;
+
+constexpr std::size_t max_key_bytes = 64;
 
 enum NodeKind : std::uint32_t { field_node, global_node, library_global_node, first_child_node };
 
@@ -15,6 +19,14 @@ bool is_no_document(const ir::Type& type) { return carries_code(type) && ir::tex
 
 bool carries_context(const ir::Type& type) {
   return type.shape != ir::Shape::number && type.shape != ir::Shape::character && !type.is(ir::Type::opaque);
+}
+
+/// A list of literals may be the keys of a path. It is kept as one text, with this before each of them.
+constexpr char list_separator = '\1';
+
+void add_to_list(ir::Name& list, ir::Name item) {
+  if (ir::text_of(list).size() <= max_key_bytes)
+    list = ir::intern(ir::text_of(list).str() + list_separator + ir::text_of(item).str());
 }
 
 }  // namespace
@@ -115,13 +127,15 @@ void Wiring::add_function(FunctionId id) {
       return each.kind == Kind::number;
     });
     ir::Name literal{};
-    if (wraps && only_text && made.steps.empty()) {
+    const bool is_item = made.steps.size() == 1 && made.steps[0].kind == ir::Step::Kind::index;
+    if (wraps && only_text && (made.steps.empty() || is_item)) {
       literal = given[0].kind == Kind::text ? given[0].name
                 : given[0].has_place()      ? literals.lookup(node(id, given[0].place))
                                             : literal;
     }
     if (instruction.op == ir::Op::call) add_call(id, instruction, site, literals);
     if (made.steps.empty()) literals[node(id, made)] = literal;
+    if (is_item && literal != ir::Name()) add_to_list(literals[node(id, made)], literal);
     if (instruction.op == ir::Op::call) return;
 
     const Node target = node(id, instruction.target);
@@ -167,11 +181,20 @@ void Wiring::add_call(FunctionId id, const ir::Instruction& call, Site site,
   }
 }
 
+bool Wiring::is_protocol_path(llvm::StringRef list) const {
+  const auto keys = llvm::split(list, list_separator);
+  return llvm::any_of(keys, [&](llvm::StringRef key) { return catalog_.protocol_key(key); }) ||
+         llvm::count_if(keys, [&](llvm::StringRef key) { return words_.contains(key); }) > 1;
+}
+
 bool Wiring::add_key_read(FunctionId id, const ir::Instruction& call, Site site,
                           const llvm::DenseMap<Node, ir::Name>& literals) {
   const auto literal_of = [&](const ir::Operand& operand) {
     if (operand.kind == Kind::text) return operand.type.shape == ir::Shape::character ? ir::Name() : operand.name;
-    return operand.has_place() ? literals.lookup(node(id, operand.place)) : ir::Name();
+    const ir::Name literal = operand.has_place() ? literals.lookup(node(id, operand.place)) : ir::Name();
+    const bool is_other_list = ir::text_of(literal).starts_with(list_separator) &&
+                               (call.callee.is(ir::Callee::library) || !is_protocol_path(ir::text_of(literal)));
+    return is_other_list ? ir::Name() : literal;
   };
   if (call.operands.size() < 2 || call.callee.is(ir::Callee::constructor)) return false;
   const auto is_literal = [&](const ir::Operand& operand) { return literal_of(operand) != ir::Name(); };
@@ -181,7 +204,8 @@ bool Wiring::add_key_read(FunctionId id, const ir::Instruction& call, Site site,
     found = llvm::find_if(call.operands, is_literal);
   if (found == call.operands.end()) return false;
   llvm::StringRef key = ir::text_of(literal_of(*found));
-  if (key.size() > 64 || key.contains(' ') || ir::text_of(call.callee.name).contains("operator+")) return false;
+  if (key.size() > max_key_bytes || key.contains(' ') || ir::text_of(call.callee.name).contains("operator+"))
+    return false;
 
   KeyRead read{.key_operand = static_cast<std::uint32_t>(found - call.operands.begin())};
   read.document_operand = read.key_operand == 0 ? 1 : read.key_operand - 1;
@@ -193,7 +217,8 @@ bool Wiring::add_key_read(FunctionId id, const ir::Instruction& call, Site site,
   // A key may be a path, as in "/choices/0/message/content".
   Node holder = node(id, document);
   llvm::SmallVector<llvm::StringRef> words;
-  key.split(words, key.starts_with('/') ? '/' : '.', -1, /*KeepEmpty=*/false);
+  key.split(words, key.starts_with('/') || key.starts_with(list_separator) ? key.front() : '.', -1,
+            /*KeepEmpty=*/false);
   llvm::erase_if(words,
                  [](llvm::StringRef word) { return word.find_first_not_of("0123456789") == llvm::StringRef::npos; });
   if (words.empty()) return false;

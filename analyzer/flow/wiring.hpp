@@ -69,6 +69,7 @@ class Wiring {
 
   void add_function(FunctionId id);
   void add_call(FunctionId id, const ir::Instruction& call, Site site, const llvm::DenseMap<Node, ir::Name>& literals);
+  bool is_protocol_path(llvm::StringRef list) const;
   bool add_key_read(FunctionId id, const ir::Instruction& call, Site site,
                     const llvm::DenseMap<Node, ir::Name>& literals);
   void add_library_call(FunctionId id, const ir::Instruction& call, Site site, bool passes_context);

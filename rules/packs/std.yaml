@@ -44,7 +44,7 @@ models:
       substr subview: return mix(this)
       operator[] at front back: return part(this)
       begin end cbegin cend rbegin rend crbegin crend: return &part(this)
-      copy: "*a0 = mix(this)"
+      copy: "*a0 += mix(this)"
       resize_and_overwrite: call(a1, &this)
       compare@_: return differ(this, a0)
       find rfind contains starts_with ends_with: search(this, a0)
