@@ -35,7 +35,9 @@ Term ModelRun::container_verb(Verb verb, Terms& operands) {
     case Verb::back: {
       const Paths& places = place_of(operands[0]);
       const Value sequence = frame_.peek(places);
-      const std::uint32_t length = sequence && sequence->copies.empty() ? sequence->length.value_or(0) : 0;
+      // An inserter adds elements without counting them.
+      const bool is_counted = sequence && sequence->copies.empty() && !sequence->find({Selector::any});
+      const std::uint32_t length = is_counted ? sequence->length.value_or(0) : 0;
       return at(frame_.step(places, length ? Selector{Selector::index, length - 1} : Selector()), operands[0]);
     }
     case Verb::lookup:

@@ -26,6 +26,7 @@ void tool(const json& args) {
   { std::vector<string> v{t, "ls"}; v.pop_back(); RUN(v.back()); }  // expect: shell
   { std::vector<string> v{"ls"}; v.resize(2, t); RUN(v.back()); }  // expect: shell
   { string s = t; string("ls").copy(s.data(), 2); RUN(s); }  // expect: shell
+  { std::vector<string> v{t}; std::fill_n(std::back_inserter(v), 1, "a"); v.back() = "ls"; RUN(v[0]); }  // expect: shell
   { char b[99]; stpcpy(stpcpy(b, t.c_str()), " -l"); RUN(b); }  // expect: shell
   std::filesystem::last_write_time(t, std::filesystem::file_time_type());  // expect: path
   std::filesystem::last_write_time(t);
