@@ -21,6 +21,14 @@ std::vector<pid_t> children() {
 
 std::size_t count_entries(const fs::path& folder) { return std::distance(fs::directory_iterator(folder), {}); }
 
+Words names_in(const fs::path& folder) {
+  Words names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) names.push_back(entry.path().filename());
+  // The thread sanitizer leaves these when it is killed as it starts.
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("tsan.rodata."); });
+  return names;
+}
+
 /// The cgroups that these helpers made and did not remove.
 Words cgroups_of(const std::vector<pid_t>& helpers) {
   const std::string own = read_file("/proc/self/cgroup");
@@ -54,7 +62,7 @@ class Lifecycle : public testing::Test {
     EXPECT_THAT(cgroups_of(helpers), testing::IsEmpty());
     EXPECT_EQ(count_entries("/proc/self/fd"), descriptors);
     EXPECT_EQ(read_file("/proc/self/mountinfo"), mounts);
-    EXPECT_EQ(count_entries(temporary.path()), 0);
+    EXPECT_THAT(names_in(temporary.path()), testing::IsEmpty());
     setenv("TMPDIR", temporary.path().parent_path().c_str(), 1);
     prctl(PR_SET_CHILD_SUBREAPER, 0);
   }
