@@ -6,7 +6,7 @@ programs:
   - kind: interpreter
     names: [python, pythonw, py, pypy, node, nodejs, deno, bun, tsx, ts-node, qjs, perl, ruby, php, lua, luajit, tclsh,
             wish, expect, r, rscript, julia, octave, java, jshell, groovy, guile, osascript, cscript, wscript, awk, gawk,
-            mawk, sed, gnuplot, gdb, lldb, nawk, m4, dc, js]
+            mawk, sed, gnuplot, gdb, lldb, nawk, m4, dc]
   - {kind: interpreter, names: [sqlite, psql, mysql], finds: ["-"]}
   - kind: interpreter
     names: [ed, ex, vi, vim, nvim, emacs]
