@@ -98,7 +98,9 @@ Value Interpreter::apply_sources(const ir::Instruction& instruction, const Behav
     for (const int position : source->positions) {
       if (Term* argument = at_position(instruction, arguments, position))
         store(object_of(*argument), text, /*weak=*/true);
-      if (position == rules::returned && !is_scalar(callee.result)) result = join(result, text);
+      // A number may be a character, as from getchar(). It counts as text only once it is made one.
+      const bool may_be_text = callee.result.shape != ir::Shape::none && !callee.result.is(ir::Type::boolean);
+      if (position == rules::returned && may_be_text) result = join(result, text);
     }
   }
   const rules::Source* by_type = solver_.catalog.source(rules::SourceKind::type, callee.result.name);

@@ -14,7 +14,9 @@ sinks:
   # PostgreSQL
   - {rule: sql, args: 1, in: "::", function: PQexec PQexecParams PQsendQuery PQsendQueryParams}
   - {rule: sql, args: 2, in: "::", function: PQprepare PQsendPrepare}
-  - {rule: network, args: 0, in: "::", function: PQconnectdb PQconnectStart PQsetdbLogin}
+  - {rule: network, args: 0, in: "::", function: PQconnectdb PQconnectStart}
+  # The fifth, a database's name, may be a whole connection string.
+  - {rule: network, args: [0, 1, 2, 4], function: "::PQsetdbLogin"}
   - {rule: network, args: 1, in: "::", function: PQconnectdbParams PQconnectStartParams}
   - {rule: sql, args: 0, in: pqxx::transaction_base pqxx::work pqxx::nontransaction pqxx::read_transaction pqxx::transaction,
      function: exec exec0 exec1 exec_params exec_params0 exec_params1

@@ -5,6 +5,9 @@ sinks:
   - {rule: eval, args: 0, in: "::", function: PyRun_SimpleString PyRun_SimpleStringFlags PyRun_String PyRun_StringFlags
       Py_CompileString Py_CompileStringFlags Py_CompileStringExFlags Py_CompileStringObject PyImport_ImportModule
       PyImport_Import PyImport_ImportModuleLevel}
+  - {rule: eval, args: 3, function: "::PyObject_CallMethod ::_PyObject_CallMethod_SizeT", when: {arg: 1, is: [exec, eval]}}
+  - {rule: shell, args: 3, function: "::PyObject_CallMethod ::_PyObject_CallMethod_SizeT",
+     when: {arg: 1, is: [system, popen, getoutput, getstatusoutput]}}
   - {rule: eval, args: 1, in: "::", function: Py_Main Py_BytesMain}
   - {rule: eval, args: 0, in: pybind11, function: exec eval eval_file module_::import module::import}
   # Lua and sol2

@@ -26,18 +26,21 @@ sinks:
   - {in: "::", rule: eval, args: 1, function: dlmopen}
   - {in: "::", rule: network, args: 0, function: getaddrinfo gethostbyname gethostbyname2 gethostbyname_r
       gethostbyname2_r}
+  - {in: "::", rule: path, args: 1, function: posix_spawn_file_actions_addchdir_np}
 
 sources:
   - {process: true, what: the command line, override: "::main", parameter: [1, 2]}
   - {process: true, what: the environment, in: "::", function: getenv secure_getenv}
   - {process: true, what: the environment, variable: "::environ"}
   - {process: true, what: the command line, variable: "::optarg"}
-  - {process: true, what: input, in: "::", function: fgets gets fgetws, taints: [0, return]}
-  - {process: true, what: input, in: "::", function: fread getline getdelim, taints: 0}
-  - {process: true, what: input, in: "::", function: read pread recv recvfrom recvmsg readv SSL_read, taints: 1}
-  - {process: true, what: input, in: "::", function: scanf, taints: [1, 2, 3, 4]}
-  - {process: true, what: input, in: "::", function: fscanf, taints: [2, 3, 4, 5]}
-  - {process: true, what: input, in: "::", function: readline getchar fgetc getc mmap mmap64 readdir readdir64}
+  - {process: true, what: input, in: "::", function: fgets gets fgetws fgets_unlocked, taints: [0, return]}
+  - {process: true, what: input, in: "::", function: fread fread_unlocked getline getdelim, taints: 0}
+  - {process: true, what: input, in: "::", taints: 1,
+     function: read pread pread64 recv recvfrom recvmsg readv mq_receive mq_timedreceive msgrcv SSL_read}
+  - {process: true, what: input, in: "::", function: scanf wscanf, taints: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]}
+  - {process: true, what: input, in: "::", function: fscanf fwscanf, taints: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]}
+  - {process: true, what: input, in: "::", function: readline getchar fgetc getc getchar_unlocked fgetc_unlocked
+      getc_unlocked getwchar fgetwc getwc getpass mmap mmap64 readdir readdir64}
 
 fields:
   - {field: dirent::d_name passwd::pw_dir, is: content}
@@ -78,6 +81,7 @@ models:
       fprintf vfprintf dprintf vdprintf: write(a0.handle, printf(a1, a2..)); *a0.memory += printf(a1, a2..)
       gets getcwd: "*a0 = unknown; return a0"
       fgets: "*a0 = mix(a2.held, unknown); return a0"
+      fgetc getc fgetc_unlocked getc_unlocked fgetwc getwc: return part(a0.held)
       fread: "*a0 |= mix(a3.held, unknown)"
       read pread recv recvfrom SSL_read: "*a1 |= unknown"
       getline getdelim: "*a0 = new(mix(last.held, unknown))"
@@ -122,7 +126,7 @@ models:
       strftime: "*a0 = mix(a2)"
       getenv secure_getenv strerror dlerror: return unknown
       ? strlen strnlen wcslen atoi atol atoll atof free fclose pclose close closedir fflush fseek ftell rewind feof ferror
-        send fgetc getc printf vprintf puts perror syslog vsyslog stat lstat fstat fstatat
+        send printf vprintf puts perror syslog vsyslog stat lstat fstat fstatat
         access faccessat chmod mkdir mkdirat unlink remove waitpid kill fcntl ioctl poll select time regcomp
         regexec setenv putenv getaddrinfo __assert_fail pthread_mutex_lock pthread_mutex_unlock pthread_cond_signal
       : nothing

@@ -3,7 +3,7 @@ version: 1
 sinks:
   - {rule: network, function: "::curl_easy_setopt", args: 2, when: {arg: 1, is: [CURLOPT_URL, 10002, CURLOPT_PROXY, 10004,
       CURLOPT_PRE_PROXY, 10262, CURLOPT_CONNECT_TO, 10243, CURLOPT_RESOLVE, 10203, CURLOPT_DOH_URL, 10279,
-      CURLOPT_UNIX_SOCKET_PATH, 10231]}}
+      CURLOPT_UNIX_SOCKET_PATH, 10231, CURLOPT_ABSTRACT_UNIX_SOCKET, 10264]}}
   - {rule: path, function: "::curl_easy_setopt", args: 2,
      when: {arg: 1, is: [CURLOPT_COOKIEFILE, 10031, CURLOPT_COOKIEJAR, 10082, CURLOPT_NETRC_FILE, 10118]}}
   - {rule: path, function: "::curl_mime_filedata", args: 1}

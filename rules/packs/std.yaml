@@ -15,7 +15,10 @@ sinks:
 
 sources:
   - {process: true, what: input, variable: std::cin std::wcin}
-  - {process: true, what: input, in: std::basic_ifstream std::basic_fstream, function: constructor open, taints: this}
+  - {process: true, what: input, in: std::basic_ifstream std::basic_fstream std::basic_filebuf, function: constructor open,
+     taints: this}
+  - {process: true, what: input, in: filesystem::directory_iterator filesystem::recursive_directory_iterator,
+     function: constructor, taints: this}
 
 fields:
   - {field: std::pair::first, is: first}
@@ -255,6 +258,9 @@ models:
   - in: std::basic_ostringstream std::basic_istringstream std::basic_stringstream
     functions:
       constructor: this = chars(a0..)
+  - in: std::basic_istream std::basic_iostream
+    functions:
+      constructor@pointer: this = mix(*a0)
   - in: std::basic_ofstream std::basic_ifstream std::basic_fstream
     functions:
       constructor open: this = unknown; this.handle = text(a0)

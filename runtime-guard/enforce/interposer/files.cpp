@@ -54,6 +54,8 @@ WEIR_HOOK_64(Any, freopen, (Path path, const char* mode, Any stream), (path, mod
              opens_stream(function, path, mode), nullptr)
 WEIR_HOOK(int, posix_spawn_file_actions_addopen, (Any actions, int file, Path path, int flags, mode_t mode),
           (actions, file, path, flags, mode), opens(function, path, flags), EACCES)
+WEIR_HOOK(int, posix_spawn_file_actions_addchdir_np, (Any actions, Path path), (actions, path),
+          reads(function, path), EACCES)
 
 WEIR_HOOK(Any, opendir, (Path path), (path), reads(function, path), nullptr)
 WEIR_HOOK_64(int, scandir, (Path path, Any list, Any keep, Any order), (path, list, keep, order),

@@ -108,6 +108,11 @@ class CommandCheck {
   void read_within_plain(std::size_t at, std::string_view name) {
     for (std::size_t i = at + 1; i + 1 < words_.size(); ++i) {
       if (words_[i] == "-v" && is_listed(name, " printf test [ ")) uses_[i + 1] = Use::variable_name;
+      // adb joins the rest into a line for the device's shell.
+      if (name == "adb" && is_listed(words_[i], " shell exec-out ")) {
+        mark_from(i + 1, Use::checked);
+        return trial_.check_shell(joined(words_.subspan(i + 1)), depth_);
+      }
       // More programs start another than any table can list, as in `kubectl exec pod -- sh -c`.
       if (is_bourne_shell(base_name(words_[i])) && is_listed(words_[i + 1], " -c -lc -ec -ic ") &&
           uses_[i] == Use::data && i + 2 < words_.size()) {

@@ -22,6 +22,11 @@ void python(PyObject* globals) {
   PyDict_SetItemString(globals, "text", PyUnicode_FromString(model_text()));
   PyRun_String("print(text)", Py_file_input, globals, globals);  // clean
   save("job.py", model_text());
+  PyObject_CallMethod(PyImport_ImportModule("builtins"), "exec", "s", model_text());  // expect: eval
+  PyObject_CallMethod(PyImport_ImportModule("os"), "system", "s", model_text());  // expect: shell
+  PyObject_CallMethod(PyImport_ImportModule("json"), "loads", "s", model_text());  // clean
+  PQsetdbLogin("db", "5432", NULL, NULL, model_text(), "me", "word");  // expect: network
+  PQsetdbLogin("db", "5432", NULL, NULL, "notes", model_text(), model_text());  // clean
   PyRun_SimpleFile(fopen("job.py", "r"), "job");      // expect: eval
   PyRun_SimpleFile(fopen("setup.py", "r"), "setup");  // clean
 }

@@ -26,6 +26,8 @@ void streams(void) {
   fputs("ls", open_memstream(&fixed, &size));
   system(given);  // expect: shell
   system(fixed);  // clean
+  const char first[] = {fgetc(fmemopen((void*)model_text(), 64, "r")), 0};
+  system(first);  // expect: shell
   system(fgets(line, sizeof line, fmemopen((void*)model_text(), 64, "r")));  // expect: shell
   system(fgets(line, sizeof line, fopen("commands", "r")));                  // clean
 }
@@ -62,6 +64,7 @@ void threads(void) {
 
 void rare_sinks(posix_spawn_file_actions_t* actions) {
   posix_spawn_file_actions_addopen(actions, 1, model_text(), O_WRONLY, 0);  // expect: path
+  posix_spawn_file_actions_addchdir_np(actions, model_text());  // expect: path
   char *given[] = {"sh", "-c", (char*)model_text(), NULL}, *fixed[] = {"sh", "-c", "ls", NULL};
   execveat(AT_FDCWD, "/bin/sh", given, fixed, 0);  // expect: shell
   execveat(AT_FDCWD, "/bin/sh", fixed, fixed, 0);  // clean

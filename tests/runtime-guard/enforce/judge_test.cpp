@@ -145,14 +145,15 @@ TEST(Shell, KnowsWhatBashAloneEvaluates) {
 }
 
 TEST(Shell, ReadsTheCodeThatOtherProgramsAreGiven) {
-  expect("shell", "shell", {"kubectl exec pod -- sh -c 'ls ‹a; b›'", "any-runner /bin/bash -lc '‹a; b›'"});
+  expect("shell", "shell",
+         {"kubectl exec pod -- sh -c 'ls ‹a; b›'", "any-runner /bin/bash -lc '‹a; b›'", "adb -s 1 shell ls '‹a; b›'"});
   expect("shell", "sql", {R"(sqlite3 a.db "SELECT '‹a' OR '1›'")"});
   expect("shell", "eval",
          {"sqlite3 a.db '‹.shell id›'", "sqlite3 -cmd '‹.shell id›' a.db",
           R"x(sqlite3 a.db "SELECT WriteFile('‹a b›', 1)")x"});
   expect("shell", "exec", {"sqlite3 '‹-safe›' a.db 'SELECT 1'", "git -c 'user.name‹=a b›' -c '‹core.pager=a b›' log"});
   expect("shell", "allowed",
-         {R"(kubectl exec pod -- sh -c "ls '‹a; b›'")", "grep ‹bash› -c f",
+         {R"(kubectl exec pod -- sh -c "ls '‹a; b›'")", "grep ‹bash› -c f", "adb -s ‹a1› shell input tap ‹10› ‹20›",
           R"(sqlite3 -json '‹a b.db›' "SELECT '‹c; d›'")", "git -c user.name='‹A B›' commit"});
 }
 
