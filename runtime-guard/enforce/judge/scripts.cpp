@@ -107,6 +107,8 @@ class ScriptCheck {
   void check_commands() {
     bool reads_code = false;
     for (const Command& command : script_.commands) {
+      // Again, now in order, for a variable that is set twice.
+      if (!trial_.variables_.empty()) read_assignments(command);
       std::vector<std::string> words;
       for (const ShellWord& word : command) {
         if (word.role == Role::argument) expand(word, true, words);

@@ -115,10 +115,11 @@ TEST(Shell, RefusesOptionsCommandsAndCode) {
 
 TEST(Shell, FollowsTextThroughVariables) {
   expect("shell", "shell",
-         {"x='‹a; b›'; eval $x", R"(x='‹a; b›'; y="$x"; sh -c "ls ${y}")", R"(export x='‹a; b›'; sh -c 'eval "$x"')",
-          R"(env x='‹a; b›' sh -c 'eval "$x"')", R"(sh -c 'eval "ls $1"' sh '‹a; b›')",
-          R"(for x in a '‹a; b›'; do eval "$x"; done)", R"(while :; do eval "$x"; x='‹a; b›'; done)",
-          R"(x='‹a; b›'; echo "$x" | sh)", "x='‹a[$(b)]›'; echo $((x + 1))", "bash -c '[[ $1 -gt 0 ]]' sh '‹a[`b`]›'"});
+         {"x='‹a; b›'; eval $x", R"(x='‹a; b›'; eval "ls $x"; x=‹c›)", R"(x='‹a; b›'; y="$x"; sh -c "ls ${y}")",
+          R"(export x='‹a; b›'; sh -c 'eval "$x"')", R"(env x='‹a; b›' sh -c 'eval "$x"')",
+          R"(sh -c 'eval "ls $1"' sh '‹a; b›')", R"(for x in a '‹a; b›'; do eval "$x"; done)",
+          R"(while :; do eval "$x"; x='‹a; b›'; done)", R"(x='‹a; b›'; echo "$x" | sh)",
+          "x='‹a[$(b)]›'; echo $((x + 1))", "bash -c '[[ $1 -gt 0 ]]' sh '‹a[`b`]›'"});
   expect("shell", "exec",
          {"x='‹a b›'; ls $x", R"(x='‹--output=a›'; git log "$x")", "x=‹id›; $x -u", R"(sh -c 'exec "$@"' sh ‹id›)",
           "export LD_PRELOAD='‹/a.so›'; ls", "export '‹BASH_ENV=a›'"});
