@@ -17,7 +17,7 @@ set_target_properties(weir-interposer PROPERTIES LINKER_LANGUAGE CXX LIBRARY_OUT
 weir_helper_program(weir-interposer)
 
 weir_component(session DESCRIPTION "The decisions behind Weir::enforce" USES json policy root sandbox url LIBRARIES pg_query
-  SOURCES confinement.cpp reception.cpp session.cpp settings.cpp judge/commands.cpp judge/judge.cpp judge/memory.cpp judge/places.cpp
+  SOURCES confinement.cpp reception.cpp session.cpp settings.cpp judge/commands.cpp judge/hosts.cpp judge/judge.cpp judge/memory.cpp judge/places.cpp
   judge/scripts.cpp judge/shell_syntax.cpp judge/sql_syntax.cpp judge/statements.cpp judge/trial.cpp
   ../sandbox/helper/base.cpp ../sandbox/helper/landlock.cpp)
 if(NOT TARGET weir_session)

@@ -170,7 +170,9 @@ std::shared_ptr<Call> Session::begin_call(std::string tool) {
 bool Session::learn(std::string_view text, const Origin& origin) {
   const std::lock_guard lock(mutex_);
   const Memory& memory = judge_.memory();
-  const std::size_t count = judge_.learn(text, origin);
+  const std::size_t before = memory.additions();
+  judge_.learn(text, origin);
+  const std::size_t count = memory.additions() - before;
   if (memory.forgotten() != forgotten_at_rebuild_) {
     if (forgotten_at_rebuild_ == 0) {
       say("the memory of untrusted strings is full, so the oldest are being forgotten");

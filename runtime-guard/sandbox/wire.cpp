@@ -60,8 +60,8 @@ int run_helper(int count, char** arguments, void (*serve)()) {
 
 Descriptor open_parent() { return Descriptor(static_cast<int>(syscall(SYS_pidfd_open, getppid(), 0))); }
 
-bool await_message(int socket, int lifeline) {
-  std::array<pollfd, 2> waits{{{socket, POLLIN, 0}, {lifeline, POLLIN, 0}}};
+bool await_message(int socket, int lifeline, short ending) {
+  std::array<pollfd, 2> waits{{{socket, POLLIN, 0}, {lifeline, ending, 0}}};
   must(TEMP_FAILURE_RETRY(poll(waits.data(), waits.size(), -1)), "wait for a message");
   return waits[1].revents == 0;
 }

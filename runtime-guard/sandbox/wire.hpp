@@ -107,8 +107,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts);
 int run_helper(int count, char** arguments, void (*serve)());
 /// Becomes readable when the parent ends. Its socket alone would stay open in any child that it has forked.
 Descriptor open_parent();
-/// Waits for the socket. False when `lifeline` became readable or closed.
-bool await_message(int socket, int lifeline);
+/// Waits for the socket. False when `lifeline` has closed, or has had one of the poll() events in `ending`.
+bool await_message(int socket, int lifeline, short ending);
 
 /// False when the other end is gone.
 bool send_bytes(int socket, std::string bytes, std::span<const int> fds);

@@ -24,10 +24,9 @@ std::string joined(Words words) {
   return text;
 }
 
-bool calls_file_function(std::string_view statement) {
-  return std::ranges::any_of(std::array{"edit", "load_extension", "readfile", "writefile"}, [&](const char* name) {
-    return strcasestr(std::string(statement).c_str(), (std::string(name) + '(').c_str()) != nullptr;
-  });
+bool calls_file_function(const std::string& statement) {
+  return std::ranges::any_of(std::array{"edit(", "load_extension(", "readfile(", "writefile("},
+                             [&](const char* name) { return strcasestr(statement.c_str(), name) != nullptr; });
 }
 
 /// Variables that make a program load or run something.
@@ -138,7 +137,7 @@ class CommandCheck {
       } else if (operands++ > 0) {
         // The program's own commands begin a line with a dot, and its own functions read, write and run files.
         const bool is_statement =
-            !words_[i].starts_with('.') && !holds(words_[i], "\n.") && !calls_file_function(words_[i]);
+            !words_[i].starts_with('.') && !holds(words_[i], "\n.") && !calls_file_function(std::string(words_[i]));
         uses_[i] = is_statement ? Use::checked : Use::code;
         if (is_statement) trial_.check_sql(Sink::sqlite, words_[i]);
       }

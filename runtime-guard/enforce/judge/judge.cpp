@@ -73,13 +73,8 @@ std::string Judge::resolved(std::string_view folder, std::string_view path, bool
   return is_personal || resolve(top_, full, follows, real) != 0 ? "" : '/' + real;
 }
 
-std::size_t Judge::learn(std::string_view whole, const Origin& origin) {
-  std::size_t count = 0;
-  const auto add = [&](std::string_view text, Form form) {
-    text = text.substr(0, text.find('\0'));
-    memory_.add(text, form, origin);
-    count += text.empty() ? 0 : 1;
-  };
+void Judge::learn(std::string_view whole, const Origin& origin) {
+  const auto add = [&](std::string_view text, Form form) { memory_.add(text, form, origin); };
   // C strings end at a NUL.
   whole = whole.substr(0, whole.find('\0'));
   add(whole, Form::text);
@@ -91,7 +86,7 @@ std::size_t Judge::learn(std::string_view whole, const Origin& origin) {
     if (holds(text, "'")) add(escaped(text, "'", '\\'), Form::escaped);
     if (holds(text, "'")) add(escaped(text, "'", '\''), Form::escaped);
   }
-  if (text.size() >= PATH_MAX || text.empty() || holds(text, "\n")) return count;
+  if (text.size() >= PATH_MAX || text.empty() || holds(text, "\n")) return;
 
   const bool is_file_url = equal_ignoring_case(text.substr(0, 5), "file:");
   if (holds(text, "://") && !is_file_url) add(host_of(text), Form::host);
@@ -99,16 +94,12 @@ std::size_t Judge::learn(std::string_view whole, const Origin& origin) {
   if (is_file_url && name.starts_with("//")) name.remove_prefix(name.starts_with("//localhost/") ? 11 : 2);
   // In a URI, as SQLite takes for a file's name, the path ends at these.
   const std::string_view cut = name.substr(0, name.find_first_of("?#"));
-  if (cut != name && (is_file_url || holds(cut, "..") || cut.starts_with('/'))) count += learn_path(cut, text, origin);
-  return count + learn_path(name, text, origin);
+  if (cut != name && (is_file_url || holds(cut, "..") || cut.starts_with('/'))) learn_path(cut, text, origin);
+  learn_path(name, text, origin);
 }
 
-std::size_t Judge::learn_path(std::string_view name, std::string_view text, const Origin& origin) {
-  std::size_t count = 0;
-  const auto add = [&](std::string_view spelling, Form form) {
-    memory_.add(spelling, form, origin);
-    count += spelling.empty() ? 0 : 1;
-  };
+void Judge::learn_path(std::string_view name, std::string_view text, const Origin& origin) {
+  const auto add = [&](std::string_view spelling, Form form) { memory_.add(spelling, form, origin); };
   std::string path = percent_decoded(name);
   path.resize(std::strlen(path.c_str()));
   // curl, compilers and dd open the file that follows these.
@@ -133,7 +124,6 @@ std::size_t Judge::learn_path(std::string_view name, std::string_view text, cons
     if (const std::string real = resolved("", joined, true); !is_within(real, settings_.guard.roots))
       add(real, Form::path);
   }
-  return count;
 }
 
 std::optional<Objection> Judge::decide(const Question& question) {

@@ -40,8 +40,8 @@ class Judge {
  public:
   explicit Judge(Settings settings, MemoryLimits limits = {});
 
-  /// Remembers the text, and the forms that servers commonly give it. Returns how many strings that was.
-  std::size_t learn(std::string_view text, const Origin& origin);
+  /// Remembers the text, and the forms that servers commonly give it.
+  void learn(std::string_view text, const Origin& origin);
   /// Text that the server wrote itself, such as its program: a match that is there with its context is a coincidence.
   void add_own_text(std::string text) { own_texts_.push_back(std::move(text)); }
   void add_own_variable(std::string entry) { own_variables_.insert(std::move(entry)); }
@@ -56,7 +56,7 @@ class Judge {
   friend class Trial;
 
   /// Learns the paths that `name`, a part of `text`, may become.
-  std::size_t learn_path(std::string_view name, std::string_view text, const Origin& origin);
+  void learn_path(std::string_view name, std::string_view text, const Origin& origin);
 
   /// The absolute path without links, or empty when that cannot be known.
   std::string resolved(std::string_view folder, std::string_view path, bool follows) const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime-guard/enforce/judge/text.hpp"
+
 namespace weir::enforcement {
 namespace {
 
@@ -41,6 +43,7 @@ void Memory::note_start(std::string_view text) {
 
 void Memory::add(std::string_view text, Form form, const Origin& origin) {
   if (text.empty()) return;
+  ++additions_;
   if (const auto known = sorted_.find(text); known != sorted_.end()) {
     by_age_.splice(by_age_.end(), by_age_, known->second);
   } else {

@@ -13,20 +13,6 @@
 
 namespace weir::enforcement {
 
-inline bool is_word_byte(char byte) {
-  return static_cast<unsigned char>((byte | 0x20) - 'a') < 26 || static_cast<unsigned char>(byte - '0') < 10 ||
-         byte == '_' || static_cast<unsigned char>(byte) >= 0x80;
-}
-
-/// `names` has a space on each side of every name.
-inline bool is_listed(std::string_view word, std::string_view names) {
-  for (std::size_t at = 0; !word.empty() && (at = names.find(word, at + 1)) != std::string_view::npos;) {
-    if (names[at - 1] == ' ' && names.substr(at + word.size()).starts_with(' '))
-      return word.find(' ') == std::string_view::npos;
-  }
-  return false;
-}
-
 /// One request from the model.
 struct Call {
   std::string tool;
@@ -95,6 +81,8 @@ class Memory {
   const std::list<Needle>& needles() const { return by_age_; }
   /// Calls in flight hold four times what it should.
   bool is_overfull() const { return by_age_.size() > 4 * limits_.strings || bytes_ > 4 * limits_.bytes; }
+  /// How often a string has become the newest.
+  std::size_t additions() const { return additions_; }
   /// How many strings have been forgotten.
   std::size_t forgotten() const { return forgotten_; }
 
@@ -108,6 +96,7 @@ class Memory {
   /// Hashes of each string's first three bytes, or of all of a shorter one.
   std::bitset<1U << 18U> starts_;
   std::size_t bytes_ = 0;
+  std::size_t additions_ = 0;
   std::size_t forgotten_ = 0;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime-guard/enforce/judge/memory.hpp"
+#include "runtime-guard/enforce/judge/text.hpp"
 
 namespace weir::enforcement {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "runtime-guard/enforce/judge/memory.hpp"
+#include "runtime-guard/enforce/judge/text.hpp"
 
 namespace weir::enforcement {
 namespace {

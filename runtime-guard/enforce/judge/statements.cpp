@@ -16,8 +16,7 @@ bool keeps_quoting(std::string_view token, std::size_t offset, std::string_view 
   const char quote = token[token.size() - 1];
   if (offset > open && offset + matched.size() < token.size() && std::ranges::count(matched, quote) % 2 == 0) {
     // In an E'' string, a last backslash would escape the server's own quote.
-    const std::size_t backslashes = matched.size() - (matched.find_last_not_of('\\') + 1);
-    if (open == 0 || backslashes % 2 == 0) return true;
+    if (open == 0 || !ends_in_escape(matched)) return true;
   }
   // A string that was escaped correctly may also match, in part, as it was sent.
   std::string escaped;

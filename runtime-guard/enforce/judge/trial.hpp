@@ -5,6 +5,7 @@
 #include <span>
 
 #include "runtime-guard/enforce/judge/judge.hpp"
+#include "runtime-guard/enforce/judge/text.hpp"
 
 namespace weir::enforcement {
 
@@ -46,6 +47,7 @@ class Trial {
   // places.cpp
   void check_path(const Question& question);
   void check_library(std::string_view path);
+  // hosts.cpp
   void check_url(std::string_view text);
   void check_host(std::string_view host);
   void check_connection(std::string_view text);
@@ -85,11 +87,6 @@ class Trial {
   std::map<std::string, std::vector<std::string>> variables_;
   std::size_t substituted_bytes_ = 0;
 };
-
-inline bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-inline bool holds_any(std::string_view text, std::string_view bytes) {
-  return text.find_first_of(bytes) != std::string_view::npos;
-}
 
 /// Where programs and their libraries are installed.
 bool is_system_path(std::string_view path);

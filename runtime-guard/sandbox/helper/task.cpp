@@ -1,7 +1,6 @@
 #include "runtime-guard/sandbox/helper/task.hpp"
 
 #include <linux/capability.h>
-#include <poll.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -140,9 +139,7 @@ class Launch {
 
   bool await_request() {
     send(sockets_.caller, Report{.kind = Report::ready});
-    std::array<pollfd, 2> waits{{{sockets_.caller, POLLIN, 0}, {sockets_.helper, 0, 0}}};
-    must(TEMP_FAILURE_RETRY(poll(waits.data(), waits.size(), -1)), "wait for the task");
-    if (waits[1].revents == 0) request_ = receive<Request>(sockets_.caller, streams_);
+    if (await_message(sockets_.caller, sockets_.helper, 0)) request_ = receive<Request>(sockets_.caller, streams_);
     if (!request_) return false;
     if (request_->has_input) input_ = receive_shared();
     if (request_->has_program) program_ = receive_shared();

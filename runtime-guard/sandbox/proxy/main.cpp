@@ -1,4 +1,5 @@
 // weir-proxy: a task's only way out. It runs on the host, and accepts on a socket that lies in the task's network.
+#include <poll.h>
 #include <sys/socket.h>
 
 #include <algorithm>
@@ -156,7 +157,7 @@ class Server {
   Server server(receive<ProxyRules>(STDIN_FILENO, listener).value());
   std::thread(&Server::accept_forever, &server, listener.at(0).get()).detach();
   std::vector<Descriptor> none;
-  while (send(STDIN_FILENO, server.refusals()) && await_message(STDIN_FILENO, caller.get()) &&
+  while (send(STDIN_FILENO, server.refusals()) && await_message(STDIN_FILENO, caller.get(), POLLIN) &&
          receive<ProxyRefusals>(STDIN_FILENO, none)) {
   }
   // Connections end with the process.
